@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+READY := .venv/installed
+
+.PHONY: run test lint bench screenshots
+
+run: $(READY)
+	$(BIN)/sfiles $(ARGS)
+
+test: $(READY)
+	$(BIN)/python -m pytest -n 3 $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
+	$(BIN)/mypy --platform darwin
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: $(READY)
+	$(BIN)/python -m screenshots.make
+
+# Dependency groups need pip 25.1.
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	$(BIN)/python -m pip install --quiet --editable . --group dev
+	touch $@

@@ -1,0 +1,34 @@
+"""Comparing paths in a way that letter case and Unicode forms cannot get round."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+
+def folded(name: str) -> str:
+    """A name as the most forgiving file system sees it. Windows drops a final dot or space."""
+    if not name.isascii():
+        # macOS's older file system also ignores invisible formatting characters.
+        name = "".join(
+            letter
+            for letter in unicodedata.normalize("NFC", name)
+            if unicodedata.category(letter) != "Cf"
+        )
+    return name.casefold().rstrip(". ")
+
+
+def within(path: Path, folder: Path) -> bool:
+    """Whether `path` is `folder` or lies in it. Both must already be free of links."""
+    wanted = folder.parts
+    start = path.parts[: len(wanted)]
+    if start == wanted:
+        return True
+    if len(start) < len(wanted) or any(
+        ours != theirs and folded(ours) != folded(theirs)
+        for ours, theirs in zip(start, wanted, strict=True)
+    ):
+        return False
+    try:  # Only the disk knows whether `App` and `app` are one folder.
+        return os.path.samefile(Path(*start), folder)
+    except OSError:
+        return False

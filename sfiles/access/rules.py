@@ -1,0 +1,136 @@
+"""`folders.toml`: what the user has granted, denied and trusted."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from sfiles.access.paths import within
+from sfiles.access.protected import Protected
+from sfiles.base.display import show_path
+from sfiles.base.locations import real
+from sfiles.base.ownfiles import read_toml, signature, write_toml
+from sfiles.base.refusal import Refusal
+
+Access = Literal["write", "read", "deny"]
+_KEYS = {"path": str, "access": str, "trusted": bool, "commit": bool, "note": str}
+
+
+@dataclass(frozen=True)
+class Rule:
+    path: Path
+    access: Access = "write"
+    trusted: bool = False
+    commit: bool = False
+    note: str = ""
+
+    @property
+    def missing(self) -> bool:
+        return not self.path.is_dir()
+
+
+class Rules:
+    """`refresh` picks up edits made by hand. A damaged file grants nothing and is not replaced."""
+
+    def __init__(self, file: Path, protected: Protected) -> None:
+        self._file = file
+        self._protected = protected
+        self._lock = threading.RLock()
+        self._seen: object = "not yet read"
+        self.all: tuple[Rule, ...] = ()
+        self.fault = ""
+        self.refresh()
+
+    def refresh(self) -> bool:
+        """Returns whether the file had changed."""
+        with self._lock:
+            if (now := signature(self._file)) == self._seen:
+                return False
+            self._seen = now
+            try:
+                self.all, self.fault = self._read(), ""
+            except Refusal as refusal:
+                self.all, self.fault = (), f"{refusal} Nothing is granted meanwhile."
+            return True
+
+    @property
+    def granted(self) -> list[Rule]:
+        return [rule for rule in self.all if rule.access != "deny"]
+
+    @property
+    def roots(self) -> list[Path]:
+        """The granted folders that are not simply reached through another one."""
+        above = ((rule.path, self.governing(rule.path.parent)) for rule in self.granted)
+        return [path for path, outer in above if outer is None or outer.access == "deny"]
+
+    def governing(self, path: Path) -> Rule | None:
+        """The rule for the deepest folder that holds `path`."""
+        return next((rule for rule in reversed(self.all) if within(path, rule.path)), None)
+
+    def exactly(self, folder: Path) -> Rule | None:
+        rule = self.governing(folder)
+        return rule if rule and len(rule.path.parts) == len(folder.parts) else None
+
+    def put(self, rule: Rule) -> None:
+        self._require_grantable(rule)
+        self._replace(rule.path, [rule])
+
+    def remove(self, folder: Path) -> None:
+        self._replace(folder, [])
+
+    def _replace(self, folder: Path, new: list[Rule]) -> None:
+        with self._lock:
+            self.refresh()
+            if self.fault:
+                raise Refusal(self.fault)
+            old = self.exactly(folder)
+            rules = [rule for rule in self.all if rule != old] + new
+            tables = [
+                {k: v for k, v in vars(r).items() if v} | {"path": str(r.path)} for r in rules
+            ]
+            try:
+                write_toml(self._file, {"folder": tables})
+            except UnicodeEncodeError:
+                raise Refusal("That name is not valid text.", "Grant the folder above.") from None
+            self._seen = "just written"
+            self.refresh()
+
+    def _read(self) -> tuple[Rule, ...]:
+        table = read_toml(self._file)
+        entries = table.pop("folder", [])
+        if table or not isinstance(entries, list):
+            raise Refusal(f"{self._file} may hold only [[folder]] tables.", "Mend it.")
+        # Should a folder stand twice, the stricter rule sorts last and so wins.
+        strictness = get_args(Access).index
+        rules = map(self._rule_from, entries)
+        return tuple(sorted(rules, key=lambda rule: (rule.path.parts, strictness(rule.access))))
+
+    def _rule_from(self, entry: Any) -> Rule:
+        if not isinstance(entry, dict) or "path" not in entry:
+            raise Refusal(f"{self._file}: a [[folder]] has no path.", "Mend it.")
+        for key, value in entry.items():
+            known = type(value) is _KEYS.get(key)
+            if not known or (key == "access" and value not in get_args(Access)):
+                raise Refusal(f"{self._file}: {key} = {value!r} is not understood.", "Mend it.")
+        try:
+            path = Path(entry["path"]).expanduser()
+            if not path.is_absolute():
+                raise ValueError
+            followed = real(path)
+        except (ValueError, RuntimeError):
+            raise Refusal(f"{self._file}: {entry['path']!r} is not a full path.") from None
+        # A granted folder that has been swapped for a link must not grant the link's target.
+        swapped = path.is_symlink() and entry.get("access") != "deny"
+        rule = Rule(**entry | {"path": real(path.parent) / path.name if swapped else followed})
+        try:
+            self._require_grantable(rule)
+        except Refusal as refusal:
+            raise Refusal(f"{self._file}: {refusal.reason}", "Take it out.") from None
+        return rule
+
+    def _require_grantable(self, rule: Rule) -> None:
+        if rule.access != "deny" and (what := self._protected.why_not_grantable(rule.path)):
+            raise Refusal(
+                f"{show_path(rule.path)} is {what} and cannot be granted.",
+                "Grant a project or documents folder instead.",
+            )

@@ -1,0 +1,70 @@
+"""Files that are never read or changed. Whole names and extensions, never words inside a name."""
+
+import os
+from pathlib import Path
+
+from sfiles.access.paths import folded
+
+_NAMES = frozenset(
+    """
+    .env .envrc .netrc _netrc .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf .htpasswd .dockercfg
+    .git-credentials .vault-token .s3cfg .boto .dev.vars .terraformrc credentials credentials.json
+    credentials.toml credentials.tfrc.json secrets.json secrets.toml secrets.yaml secrets.yml
+    id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk secring.gpg kubeconfig wallet.dat
+    logins.json key3.db key4.db application_default_credentials.json
+    """.split()  # noqa: SIM905
+) | {"login data"}
+_EXTENSIONS = tuple(
+    """
+    .env .pem .crt .cer .der .p8 .p12 .pfx .ppk .jks .keystore .kdb .kdbx .keychain .keychain-db
+    .keyring .psafe3 .1pif .1pux .ovpn .tfstate
+    """.split()  # noqa: SIM905
+)
+_FOLDERS = frozenset(
+    {".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "keyrings"}
+)
+_INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.conf")}
+_TEMPLATES = (".example", ".sample", ".template", ".dist")
+
+
+def is_secret(path: Path, content_at: Path | None = None) -> bool:
+    """`content_at` is where the file's bytes are now, if it is about to be copied or moved."""
+    *folders, name = (folded(part) for part in path.parts)
+    if name in _NAMES:
+        # A source folder called `credentials`, or a virtual environment called `.env`.
+        return not os.path.isdir(content_at or path)
+    if name.startswith(".env."):
+        return not name.endswith(_TEMPLATES)
+    if name.endswith(".key"):
+        return not _is_keynote(content_at or path)
+    return (
+        name.endswith(_EXTENSIONS)
+        or not _FOLDERS.isdisjoint([*folders, name])
+        or (name in ("config", "config.worktree") and ".git" in folders)
+        or (*folders[-1:], name) in _INSIDE
+    )
+
+
+def is_linked_to_secret(path: Path, root: Path) -> bool:
+    """Whether a file with several names has a secret one in a folder between it and `root`."""
+    for folder in path.parents:
+        try:
+            with os.scandir(folder) as entries:
+                names = [Path(entry.path) for entry in entries if entry.is_file()]
+            if any(is_secret(name) and name.samefile(path) for name in names):
+                return True
+        except OSError:
+            pass
+        if folder == root:
+            break
+    return False
+
+
+def _is_keynote(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return os.path.isdir(path)
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except OSError:
+        return False

@@ -1,0 +1,18 @@
+"""Skips for what a machine may lack. In CI a missing tool is a failure instead."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
+
+
+def need(program):
+    """The path of `program`, or a skip."""
+    if found := shutil.which(program):
+        return found
+    if os.environ.get("SFILES_TESTS_NEED_TOOLS"):
+        pytest.fail(f"{program} is not installed")
+    pytest.skip(f"{program} is not installed")
