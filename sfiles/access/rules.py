@@ -121,7 +121,8 @@ class Rules:
             raise Refusal(f"{self._file}: {entry['path']!r} is not a full path.") from None
         # A granted folder that has been swapped for a link must not grant the link's target.
         swapped = path.is_symlink() and entry.get("access") != "deny"
-        rule = Rule(**entry | {"path": real(path.parent) / path.name if swapped else followed})
+        entry["path"] = real(path.parent) / path.name if swapped else followed
+        rule = Rule(**entry)
         try:
             self._require_grantable(rule)
         except Refusal as refusal:

@@ -1,0 +1,143 @@
+"""How other processes find the running app. The bridge needs this, so: standard library only."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from sfiles.base.locations import DataFolder
+from sfiles.base.refusal import Refusal
+
+Role = Literal["model", "control", "chat"]
+# Each role has a token of its own, which opens one route and stands in one file.
+ROUTES: dict[Role, tuple[str, str]] = {
+    "model": ("/mcp", "endpoint.json"),
+    "control": ("/control", "control.json"),
+    "chat": ("/chat", "chat.json"),
+}
+
+
+class NotRunning(Refusal):
+    """Nothing was sent."""
+
+
+class CutOff(Refusal):
+    """The request was sent, so it may have been carried out."""
+
+
+def token(data: DataFolder, role: Role) -> str:
+    """Made on first use, then the same for good."""
+    import secrets
+
+    from sfiles.base.ownfiles import write_atomically
+
+    file = data / "tokens.json"
+    tokens = _read(file)
+    if not all(isinstance(tokens.get(name), str) and tokens[name] for name in ROUTES):
+        tokens = {name: secrets.token_urlsafe(32) for name in ROUTES}
+        data.create()
+        write_atomically(file, json.dumps(tokens).encode("utf-8"))
+    return str(tokens[role])
+
+
+@contextmanager
+def announced(data: DataFolder, port: int) -> Iterator[None]:
+    from sfiles.base.ownfiles import write_atomically
+
+    try:
+        for role, (route, name) in reversed(ROUTES.items()):
+            entry = {"url": f"http://127.0.0.1:{port}{route}", "token": token(data, role)}
+            write_atomically(data / name, json.dumps(entry | {"pid": os.getpid()}).encode("utf-8"))
+        yield
+    finally:
+        withdraw(data)
+
+
+def withdraw(data: DataFolder) -> None:
+    for _, name in ROUTES.values():
+        (data / name).unlink(missing_ok=True)
+
+
+def running_url(data: DataFolder, role: Role = "model") -> str | None:
+    """A killed app leaves its files behind, and its port may since have gone to a stranger."""
+    url = _read(data / ROUTES[role][1]).get("url")
+    is_ours = isinstance(url, str) and url.startswith("http://127.0.0.1:")
+    return url if is_ours and is_locked(data / "app.lock") else None
+
+
+def post(data: DataFolder, role: Role, body: object, headers: dict[str, str] | None = None) -> Any:
+    """Sends JSON to the running app, once, and returns its JSON answer."""
+    from http.client import HTTPConnection, HTTPException
+
+    not_running = NotRunning("sfiles is not running, so nothing was done.")
+    if not (url := running_url(data, role)):
+        raise not_running
+    connection = HTTPConnection(url.split("/")[2], timeout=3600)
+    try:
+        connection.connect()
+    except OSError:
+        raise not_running from None
+    try:
+        connection.request(
+            "POST",
+            ROUTES[role][0],
+            json.dumps(body).encode("ascii"),
+            {
+                "Authorization": f"Bearer {_read(data / ROUTES[role][1]).get('token')}",
+                "Content-Type": "application/json",
+                "Accept": "application/json, text/event-stream",
+                **(headers or {}),
+            },
+        )
+        return json.loads(connection.getresponse().read())
+    except (OSError, HTTPException, ValueError):
+        raise CutOff("sfiles closed during the call, which may or may not have run.") from None
+    finally:
+        connection.close()
+
+
+@contextmanager
+def holding(lock: Path, patience: float) -> Iterator[bool]:
+    """Yields whether the lock was won. The system frees it if the process is killed."""
+    descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        deadline = time.monotonic() + patience
+        while not (won := _try_lock(descriptor)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        yield won
+    finally:
+        os.close(descriptor)
+
+
+def is_locked(lock: Path) -> bool:
+    if not lock.exists():
+        return False
+    with holding(lock, 0) as won:
+        return not won
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        found = json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return found if isinstance(found, dict) else {}
