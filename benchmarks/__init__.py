@@ -1,0 +1,1 @@
+"""Speed, measured beside a peer in the same run. The figures are in docs/performance.md."""
