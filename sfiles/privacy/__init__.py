@@ -1,0 +1,1 @@
+"""Keeps details that the model was shown from leaving through its other tools."""

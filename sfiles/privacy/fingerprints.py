@@ -1,0 +1,140 @@
+"""Short keyed hashes of the details that the model was shown. Never the details themselves.
+
+A reply cannot wait for the database to sync, yet other processes must see its details at once.
+So they are appended to `fingerprints.log`, as lines of `time, kind, hashes` with tabs between,
+and move into the database when the app closes.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from hashlib import blake2s
+from pathlib import Path
+
+from sfiles.base.events import Clock
+from sfiles.base.locations import DataFolder
+from sfiles.base.ownfiles import write_atomically
+from sfiles.base.refusal import Refusal, why
+from sfiles.base.store import Store
+
+LIFETIME = 30 * 24 * 3600
+_KEY_BYTES, _DIGEST_BYTES = 32, 8
+
+
+class Fingerprints:
+    """Any number of processes may check and clear. Only one at a time, the app, records."""
+
+    def __init__(self, data: DataFolder, store: Store, clock: Clock) -> None:
+        self._key_file = data / "fingerprints.key"
+        self._log = data / "fingerprints.log"
+        self._store = store
+        self._clock = clock
+        self._is_recorder = False
+
+    def record(self, text: str) -> None:
+        from sfiles.privacy.details import details
+
+        self._is_recorder = True
+        if not (found := details(text)):
+            return
+        try:
+            digest = _hasher(self._key() or self._new_key())
+            by_kind: dict[str, list[bytes]] = {}
+            for core, kind in found.items():
+                by_kind.setdefault(kind, []).append(digest(core))
+            # The newline comes first, so that a line cut short by a crash spoils no other.
+            lines = "".join(
+                f"\n{self._clock():.0f}\t{kind}\t{b''.join(digests).hex()}"
+                for kind, digests in by_kind.items()
+            )
+            with open(self._log, "ab", opener=_owner_only) as log:
+                log.write(lines.encode("ascii"))
+        except OSError as error:
+            raise Refusal(
+                f"sfiles cannot write its records: {why(error)}.", "Tell the user."
+            ) from error
+
+    def check(self, text: str) -> list[str]:
+        """The kinds of recorded detail that `text` holds."""
+        from sfiles.privacy.details import KINDS, possible_cores
+
+        if not (known := self._known()):
+            return []
+        found = set(map(known.get, map(_hasher(self._key()), possible_cores(text))))
+        return [kind for kind in KINDS if kind in found]
+
+    def count(self) -> int:
+        return len(self._known())
+
+    def clear(self) -> None:
+        self._empty_log()
+        self._store.run("DELETE FROM fingerprints")
+
+    def close(self) -> None:
+        """Call before the store closes. If this fails, the log still holds everything."""
+        if not self._is_recorder:
+            return
+        self._is_recorder = False
+        with suppress(Refusal):
+            with self._store.transaction():
+                self._store.run_many("REPLACE INTO fingerprints VALUES (?, ?, ?)", self._logged())
+                self._store.run("DELETE FROM fingerprints WHERE seen <= ?", self._cutoff())
+            self._empty_log()
+
+    def _known(self) -> dict[bytes, str]:
+        # The log is read first: what leaves it meanwhile is in the database by then.
+        cutoff = self._cutoff()
+        logged = {digest: kind for digest, kind, seen in self._logged() if seen > cutoff}
+        stored = self._store.rows("SELECT digest, kind FROM fingerprints WHERE seen > ?", cutoff)
+        return dict(stored) | logged
+
+    def _cutoff(self) -> float:
+        return self._clock() - LIFETIME
+
+    def _logged(self) -> Iterator[tuple[bytes, str, float]]:
+        for line in _read(self._log).decode("ascii", "replace").splitlines():
+            with suppress(ValueError):
+                time, kind, hexadecimal = line.split("\t")
+                seen, digests = float(time), bytes.fromhex(hexadecimal)
+                for end in range(_DIGEST_BYTES, len(digests) + 1, _DIGEST_BYTES):
+                    yield digests[end - _DIGEST_BYTES : end], kind, seen
+
+    def _empty_log(self) -> None:
+        try:  # Windows cannot delete a file that another process is reading.
+            os.truncate(self._log, 0)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise Refusal(f"{self._log} cannot be emptied: {why(error)}.") from error
+
+    def _key(self) -> bytes:
+        return _read(self._key_file)[:_KEY_BYTES]
+
+    def _new_key(self) -> bytes:
+        key = os.urandom(_KEY_BYTES)
+        write_atomically(self._key_file, key)
+        return key
+
+
+def _hasher(key: bytes) -> Callable[[bytes], bytes]:
+    keyed = blake2s(key=key, digest_size=_DIGEST_BYTES)
+
+    def digest(core: bytes) -> bytes:
+        state = keyed.copy()
+        state.update(core)
+        return state.digest()
+
+    return digest
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise Refusal(f"{file} cannot be read: {why(error)}.") from error
+
+
+def _owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
