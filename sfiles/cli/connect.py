@@ -1,0 +1,76 @@
+"""`sfiles connect`."""
+
+import json
+
+from sfiles.base.display import show_path
+from sfiles.base.locations import DataFolder
+from sfiles.base.refusal import Refusal
+from sfiles.lmstudio import chat_installer, mcp_json
+
+_NEXT = """
+Next:
+  1. Open the app with `sfiles FOLDER`, and keep it open.
+  2. In an LM Studio chat, switch on the integration `mcp/sfiles`.
+  3. At the first tool call, choose to always allow sfiles. Changes still wait for your key.
+"""
+_BY_ADDRESS = "For a host that keeps its servers elsewhere, `sfiles connect --http --print`"
+_PLUGIN_ON = "In an LM Studio chat, switch on the integration `sfiles/chat`. Try: /files status"
+
+
+def connect(data: DataFolder, *, http: bool, print_only: bool, plugin: bool, remove: bool) -> None:
+    if remove and (http or print_only):
+        raise Refusal("--remove does not go with --http or --print.")
+    if remove and plugin:
+        raise Refusal("Only LM Studio can remove a plugin.", "Delete `sfiles/chat` there.")
+    if remove:
+        _put(None, "Took sfiles out of", "sfiles is not in")
+    elif plugin:
+        if http:
+            raise Refusal("--plugin does not go with --http.", "Run them one after the other.")
+        _install_plugin(data, print_only)
+    else:
+        entry = mcp_json.http_entry(data) if http else mcp_json.bridge_entry(data)
+        if print_only:
+            print(json.dumps({mcp_json.SERVERS: {mcp_json.NAME: entry}}, indent=2))
+        else:
+            _add(entry)
+
+
+def _add(entry: mcp_json.Entry) -> None:
+    is_first = not mcp_json.location().parent.exists()
+    _put(entry, "Added sfiles to", "sfiles is already in")
+    if is_first:
+        print("LM Studio has not been run on this account yet. It finds the entry when it is.")
+    print(_NEXT)
+    if "url" in entry:
+        print(f"Start sfiles before LM Studio, which connects to {entry['url']}.")
+    else:
+        print(f"{_BY_ADDRESS} gives the URL and token.")
+
+
+def _put(entry: mcp_json.Entry | None, if_changed: str, if_not: str) -> None:
+    changed, backup = mcp_json.put(entry)
+    print(f"{if_changed if changed else if_not} {show_path(mcp_json.location())}.")
+    if backup:
+        print(f"The file as it was: {show_path(backup)}")
+
+
+def _install_plugin(data: DataFolder, print_only: bool) -> None:
+    folder, lms = chat_installer.prepare(data), chat_installer.find_lms()
+    steps = (
+        "To install the chat plugin:\n"
+        "  1. Start LM Studio. Its first run also installs its command line, `lms`.\n"
+        f"  2. In a terminal, go to {folder}\n"
+        "  3. Run: lms dev --install\n"
+        f"  4. {_PLUGIN_ON}"
+    )
+    if print_only or not lms:
+        print(steps if lms else f"`lms` was not found. {steps}")
+        return
+    print("Installing the chat plugin through lms...", flush=True)
+    try:
+        chat_installer.install(lms, folder)
+    except Refusal:
+        print(steps)
+        raise
+    print(f"Installed. {_PLUGIN_ON}")
