@@ -99,6 +99,16 @@ class Gate:
             raise Refusal(f"{checked} is a file.", f"Send folder={show_path(checked.path.parent)}.")
         return checked
 
+    def destination(self, typed: str, *, like: Path | None = None) -> Checked:
+        """Where something is to be made. Its folders are repaired; its own name is as typed."""
+        located, name = self.locate(typed), tidy(typed).name
+        if name not in ("", "..") and folded(name) != folded(located.name):
+            located = located.with_name(name)
+        checked = self.check(located, write=True, like=like)
+        if checked.rule.missing:
+            raise self.missing(checked)
+        return checked
+
     def passes(self, path: Path) -> Checked | None:
         try:
             return self.check(path)

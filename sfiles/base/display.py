@@ -22,6 +22,11 @@ def one_line(text: str) -> str:
     return visible(text).replace("\n", "␊").replace("\t", "␉")
 
 
+def hidden_characters(text: str) -> dict[str, str]:
+    """Each character in `text` that `visible` spells out, by its spelling."""
+    return {_spelled(ord(letter)): letter for letter in set(_INVISIBLE.findall(text))}
+
+
 def _spelled(code: int) -> str:
     if code < 0x20:
         return chr(0x2400 + code)

@@ -114,13 +114,21 @@ def holding(lock: Path, patience: float) -> Iterator[bool]:
 
 
 def is_locked(lock: Path) -> bool:
-    if not lock.exists():
+    """Two processes that look at once must not mistake each other for the app."""
+    try:
+        with lock.open("rb", buffering=0) as file:
+            # Windows has no shared lock, so there a clash with another looker is waited out.
+            for _ in range(3 if sys.platform == "win32" else 0):
+                if _try_lock(file.fileno()):
+                    return False
+                time.sleep(0.001)
+            return not _try_lock(file.fileno(), shared=True)
+    except OSError:
         return False
-    with holding(lock, 0) as won:
-        return not won
 
 
-def _try_lock(descriptor: int) -> bool:
+def _try_lock(descriptor: int, *, shared: bool = False) -> bool:
+    # filelock would do, but importing it takes longer than the bridge's whole start.
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -129,7 +137,7 @@ def _try_lock(descriptor: int) -> bool:
         else:
             import fcntl
 
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
     except OSError:
         return False
     return True

@@ -19,11 +19,10 @@ MIGRATIONS = [
         number INTEGER PRIMARY KEY AUTOINCREMENT,
         state TEXT NOT NULL,
         turn INTEGER NOT NULL,
-        backup_bytes INTEGER NOT NULL,
         summary TEXT NOT NULL,
         record TEXT NOT NULL
     );
-    CREATE INDEX proposals_by_state ON proposals (state, turn, backup_bytes);
+    CREATE INDEX proposals_by_state ON proposals (state, turn);
     CREATE INDEX proposals_by_turn ON proposals (turn);
     CREATE TABLE intents (number INTEGER PRIMARY KEY, record TEXT NOT NULL);
     CREATE TABLE news (id INTEGER PRIMARY KEY, record TEXT NOT NULL);

@@ -1,0 +1,1 @@
+"""Proposals, and the journal: the only code that writes a user's file."""

@@ -1,0 +1,63 @@
+"""Auto-apply: one folder, a time limit and a budget. It never outlives the app."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from sfiles.access.paths import folded, within
+from sfiles.base.display import show_path, show_span
+from sfiles.changes.proposal import Copy, Edit, NewFile, Proposal
+
+DEFAULT_SECONDS = 2 * 3600
+BUDGET = 60
+_DECLARES_COMMANDS = frozenset(
+    {"package.json", "pyproject.toml", "makefile", "gnumakefile", "bsdmakefile", "cargo.toml"}
+)
+_WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".lnk")
+
+
+@dataclass(frozen=True)
+class AutoApply:
+    folder: Path
+    until: float
+    runs: bool = True
+    used: int = 0
+
+    def is_on(self, now: float) -> bool:
+        return now < self.until and self.used < BUDGET
+
+    def covers(self, path: Path) -> bool:
+        return within(path, self.folder)
+
+    def describe(self, now: float) -> str:
+        runs = "" if self.runs else ", runs ask"
+        left = f"{show_span(self.until - now)} left, {self.used}/{BUDGET} changes{runs}"
+        return f"{show_path(self.folder)} ({left})"
+
+
+def why_it_must_wait(proposal: Proposal, grant: Path) -> str:
+    """Empty if auto-apply may make it. `grant` is the outermost granted folder that holds it."""
+    change = proposal.change
+    if not isinstance(change, Edit | NewFile | Copy):
+        return "this kind of change always waits"
+    if proposal.warnings:
+        return "it has a warning"
+    if isinstance(change, Edit) and change.everywhere:
+        return "replace_all always waits"
+    touched = [(proposal.path, proposal.path)]
+    if isinstance(change, Copy):
+        touched += [(entry.source, entry.target) for entry in change.entries if entry.target]
+    for content_at, path in touched:
+        name = folded(path.name)
+        if name in _DECLARES_COMMANDS or name.startswith("makefile.") or name.endswith(".mk"):
+            return f"{path.name} declares commands"
+        if any(part.startswith(".") for part in path.parts[len(grant.parts) :]):
+            return "it touches a dot-named file or folder"
+        if name.endswith(_WINDOWS_PROGRAMS) or _is_executable(content_at):
+            return f"{path.name} is executable"
+    return ""
+
+
+def _is_executable(path: Path) -> bool:
+    return sys.platform != "win32" and os.path.isfile(path) and bool(path.stat().st_mode & 0o111)

@@ -1,0 +1,170 @@
+"""Carries out one step. A kill at any moment leaves the old content, the new, or a known mix."""
+
+import errno
+import io
+import os
+import shutil
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from sfiles.base.display import show_path
+from sfiles.base.locations import real
+from sfiles.changes.metadata import copy_metadata, is_read_only
+from sfiles.changes.steps import Content, Put, Rename, Stale, Step, content_at, is_named
+
+
+def require_unchanged(step: Step) -> None:
+    _require_same_folder(step.path)
+    if isinstance(step, Rename):
+        _require_same_folder(step.source)
+        if not os.path.lexists(step.source):
+            raise Stale(f"{show_path(step.source)} is gone")
+        if is_named(step.path) or (os.path.lexists(step.path) and not _is_recasing(step)):
+            raise Stale(f"{show_path(step.path)} now exists")
+    elif (found := content_at(step.path)) != step.before:
+        what = "now exists" if not step.before else "has changed" if found else "is gone"
+        raise Stale(f"{show_path(step.path)} {what}")
+
+
+def carry_out(step: Step, scratch_name: str) -> None:
+    """`scratch_name` is recorded with the intent, so that a leftover can be cleared."""
+    if isinstance(step, Put) and step.after and step.after.kind == "file":
+        _write(step, step.path.with_name(scratch_name))
+        return
+    require_unchanged(step)
+    if isinstance(step, Rename):
+        step.source.rename(step.path)
+    elif step.after is None:
+        remove(step.path)
+    elif step.after.kind == "link":
+        step.path.symlink_to(step.after.digest)
+    else:  # Its owner must be able to fill it, even if the original is read-only.
+        step.path.mkdir(step.after.mode | 0o700)
+
+
+def copy_durably(source: Path | bytes, target: Path, expected: Content) -> None:
+    """Makes the new file `target`, syncs it and reads it back."""
+    # A copy of a private file must not be readable by others even for a moment.
+    mode = 0o666 if isinstance(source, bytes) else 0o600
+    with (
+        _opened(source) as reader,
+        open(target, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as writer,
+    ):
+        shutil.copyfileobj(reader, writer)
+        writer.flush()
+        os.fsync(writer.fileno())
+    if content_at(target) != expected:
+        if isinstance(source, Path) and content_at(source) != expected:
+            raise Stale(f"{show_path(source)} has changed")
+        raise OSError(errno.EIO, "what was written did not read back the same")
+
+
+def clone(source: Path, target: Path, expected: Content) -> None:
+    copy_durably(source, target, expected)
+    with suppress(OSError):  # Some disks, such as FAT ones, have no modes to keep.
+        status = source.stat()
+        os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+        copy_metadata(source, target)
+
+
+def write_in_place(source: Path | bytes, path: Path) -> None:
+    with _opened(source) as reader, path.open("r+b") as writer:
+        shutil.copyfileobj(reader, writer)
+        writer.truncate()
+        writer.flush()
+        os.fsync(writer.fileno())
+
+
+def is_torn(step: Put) -> bool:
+    """Whether the file is a start of one version laid over the other, as a cut-off write leaves."""
+    if not (step.backup and isinstance(step.source, bytes | Path) and step.path.is_file()):
+        return False
+    with _opened(step.source) as source:
+        found, old, new = step.path.read_bytes(), step.backup.read_bytes(), source.read()
+    longest = max(len(old), len(new))
+    # Putting the old version back can be cut off too, so there may be three stretches.
+    position = 0
+    for version in (old, new, old):
+        position += len(os.path.commonprefix([found[position:], version[position:]]))
+    return position == len(found) and min(len(old), len(new)) <= len(found) <= longest
+
+
+def remove(path: Path) -> None:
+    status = os.lstat(path)
+    if stat.S_ISDIR(status.st_mode):
+        path.rmdir()
+        return
+    if sys.platform == "win32" and stat.S_ISREG(status.st_mode):
+        path.chmod(stat.S_IWRITE)
+    path.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a rename outlast a power cut. Windows and some network disks cannot do it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _write(step: Put, scratch: Path) -> None:
+    assert step.source is not None and step.after is not None
+    _require_same_folder(step.path)
+    try:
+        if step.before:
+            _replace(step, step.source, step.after, scratch)
+            return
+        if isinstance(step.source, Path):
+            clone(step.source, scratch, step.after)
+        else:
+            copy_durably(step.source, scratch, step.after)
+        try:  # Unlike a rename, a link fails if the name has just been taken.
+            (os.rename if sys.platform == "win32" else os.link)(scratch, step.path)
+        except OSError:
+            require_unchanged(step)
+            scratch.rename(step.path)
+    finally:
+        if os.path.lexists(scratch):
+            remove(scratch)
+
+
+def _replace(step: Put, source: Path | bytes, after: Content, scratch: Path) -> None:
+    if is_read_only(step.path):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    # A new file under the old name would lose the other names, or an owner that we cannot give.
+    swappable = step.path.stat().st_nlink == 1
+    if swappable:
+        scratch.touch(0o600, exist_ok=False)
+        write_in_place(source, scratch)
+        if content_at(scratch) != after:
+            raise OSError(errno.EIO, "what was written did not read back the same")
+        swappable = copy_metadata(step.path, scratch)
+    elif isinstance(source, Path) and content_at(source) != after:
+        raise Stale(f"{show_path(source)} has changed")
+    require_unchanged(step)
+    if swappable:
+        os.replace(scratch, step.path)
+    else:
+        write_in_place(source, step.path)
+
+
+def _opened(source: Path | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    if not stat.S_ISREG(os.lstat(source).st_mode):
+        raise Stale(f"{show_path(source)} is no longer an ordinary file")
+    return source.open("rb")
+
+
+def _require_same_folder(path: Path) -> None:
+    if real(path.parent) != path.parent:
+        raise Stale(f"{show_path(path.parent)} has become a link")
+
+
+def _is_recasing(step: Rename) -> bool:
+    return step.source.parent == step.path.parent and step.source.samefile(step.path)

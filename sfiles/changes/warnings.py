@@ -1,0 +1,103 @@
+"""Signs that a proposal is a mistake. A false alarm teaches people to ignore the true ones."""
+
+import ast
+import json
+import re
+import tomllib
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from sfiles.base.display import hidden_characters, shortened
+from sfiles.base.encoding import Decoded
+from sfiles.changes.passages import Place, with_newlines
+
+_DOTS = r"(?:\.\.\.|…)"
+_COMMENT = r"(?:#|//|/\*|<!--|--|\{/\*|\[|\()"
+_LEFT_OUT = r"(?:unchanged|omitted|as before|(?:remains?|stays?) the same)"
+_PLACEHOLDER = re.compile(
+    rf"(?im)^[ \t]*(?:{_COMMENT}[ \t]*)?(?:"
+    rf"{_DOTS}[ \t(]*(?:the )?(?:rest|remaining|existing|previous|other|same|unchanged|more)\b.*"
+    rf"|(?<=\S)[ \t]*(?:the )?(?:rest of|remaining|existing|other) [\w ]{{0,40}}"
+    rf"(?:{_LEFT_OUT}|{_DOTS}|here\W*$).*)"
+    rf"|^[ \t]*{_COMMENT}[ \t]*(?:rest of (?:the )?(?:file|code|function|class)|{_LEFT_OUT})\W*$"
+    rf"|^[ \t]*{_COMMENT}[ \t]*(?:the )?(?:rest|existing|other|remaining)\b[\w ]{{0,40}}"
+    rf"(?:{_LEFT_OUT}|{_DOTS}).*"
+)
+_LINE_NUMBER = re.compile(r"(?m)^ *(\d{1,9})\|")
+_FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
+_LARGEST_PARSED = 2 * 10**6
+_PARSERS: dict[str, tuple[str, Callable[[str], object]]] = {
+    ".py": ("Python", ast.parse),
+    ".pyi": ("Python", ast.parse),
+    ".json": ("JSON", json.loads),
+    ".toml": ("TOML", tomllib.loads),
+}
+
+
+def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) -> Iterator[str]:
+    text, old, new = before.text, places[0].old, places[0].new
+    yield from _text_warnings(new, old)
+    lost_lines = (old.count("\n") - new.count("\n")) * len(places)
+    lost = len(text) - len(after)
+    if (
+        lost_lines >= 20
+        or lost > 2000
+        or (lost > len(text) / 2 and (lost_lines >= 5 or lost > 200))
+    ):
+        amount = f"{lost_lines} lines" if lost_lines >= 5 else f"{lost:,} characters"
+        yield f"It deletes a large part of the file: {amount}."
+    if word := next(filter(None, (_cut_word(text, place) for place in places)), ""):
+        yield f"The passage starts or ends inside a word: {shortened(word, 60)}"
+    if before.encoding.guessed and not new.isascii():
+        yield f"It writes non-ASCII text as {before.encoding.name}, which is only a guess."
+    if (fault := _parse_fault(path, after)) and not _parse_fault(path, text):
+        yield f"The file would no longer parse as {fault}."
+
+
+def new_file_warnings(path: Path, content: str) -> Iterator[str]:
+    yield from _text_warnings(content, "")
+    allows_comments = path.name.startswith(("tsconfig", "jsconfig")) or ".vscode" in path.parts
+    if content and not allows_comments and (fault := _parse_fault(path, content)):
+        yield f"The file does not parse as {fault}."
+
+
+def _text_warnings(new: str, old: str) -> Iterator[str]:
+    new = with_newlines(new)
+    if found := next((p for p in _PLACEHOLDER.findall(new) if p.strip() not in old), ""):
+        yield f"This looks like a placeholder, not real text: {shortened(found.strip(), 60)}"
+    numbers = [int(number) for number in _LINE_NUMBER.findall(new)]
+    in_a_row = any(first + 1 == second for first, second in pairwise(numbers))
+    if (in_a_row or (numbers and old and "\n" not in new.strip())) and not _LINE_NUMBER.search(old):
+        yield "The new text seems to hold line numbers pasted from read_file."
+    if hidden := sorted(
+        name
+        for name, letter in hidden_characters(_FLAG_EMOJI.sub("", new)).items()
+        if new.count(letter) > old.count(letter)
+    ):
+        yield f"The new text holds invisible or direction-changing characters: {' '.join(hidden[:5])}"
+
+
+def _cut_word(text: str, place: Place) -> str:
+    """Scripts without spaces between words have no letter case, and are left out by that."""
+    for edge in (place.start, place.end):
+        pair = text[max(0, edge - 1) : edge + 1]
+        if len(pair) == 2 and all(c.isdigit() or c.lower() != c.upper() for c in pair):
+            left = re.split(r"\s", text[max(0, edge - 30) : edge])[-1]
+            return left + re.split(r"\s", text[edge : edge + 30])[0]
+    return ""
+
+
+def _parse_fault(path: Path, text: str) -> str:
+    if path.suffix.lower() not in _PARSERS or len(text) > _LARGEST_PARSED:
+        return ""
+    language, parse = _PARSERS[path.suffix.lower()]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parse(with_newlines(text).removeprefix("\ufeff"))
+    except SyntaxError as error:
+        return f"{language}: {error.msg}, line {error.lineno}"
+    except (ValueError, RecursionError, MemoryError) as error:
+        return f"{language}: {shortened(str(error), 100)}"
+    return ""
