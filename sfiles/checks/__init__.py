@@ -1,0 +1,1 @@
+"""A project's declared commands, their runs and their results."""

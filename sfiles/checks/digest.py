@@ -1,0 +1,97 @@
+"""Picks the lines of a run's output that a model with little room should see."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from sfiles.base.display import counted, shortened
+from sfiles.checks.output import Output, sounds_alarming
+
+Excerpt = tuple[tuple[int, str], ...]
+"""Lines with their numbers, the most telling first, so that any length can be cut from it."""
+
+_MOST_CHARS = 12_000
+_WIDEST = 300
+_LAST_WORDS = 3
+_GAP_CHARS = 26
+_FAILURE = re.compile(
+    r"\b(FAIL(ED|URE)?|ERROR|[Ee]rror(\[\w+\]| \w+)?:|\w+(Error|Exception)\b|panic(ked)?|fatal)\b"
+    r"|\b[Ee]rror(\[\w+\]| \w+)?:|^\s*(not ok|[✕✖✗×●]) |\*\*\* "
+)
+# pytest's explanations, and the `file:line:` with which compilers and linters start.
+_DETAIL = re.compile(r"E {2,}|> {3}|\s*(--> )?[^\s:]+\.\w+(:\d+|\(\d+,\d+\))(:|$)")
+_PASSING = re.compile(r"\bPASS(ED)?\b|^\s*(ok|✓|✔) |\.\.\. ok$")
+
+
+def excerpt_of(output: Output, *, failed: bool, reach: int, listed_lines: int = 0) -> Excerpt:
+    """`reach` is how many of the last lines to consider."""
+    if listed_lines:
+        shown = range(min(listed_lines, len(output)))
+        return tuple((output.dropped + i, shortened(output.plain(i), _WIDEST)) for i in shown)
+    lines = dict(output.rescued if failed else [])
+    for index in range(max(0, len(output) - reach), len(output)):
+        lines[output.dropped + index] = output.plain(index).rstrip()
+    picked: dict[int, str] = {}
+    room = _MOST_CHARS
+    for number in _by_importance(lines, failed):
+        if number in lines and number not in picked:
+            # Rules of dashes and padding cost tokens and say nothing.
+            line = re.sub(r"([-=_─━⎯*.])\1{9,}", r"\1\1\1", lines[number])
+            picked[number] = shortened(line, _WIDEST)
+            if (room := room - len(picked[number]) - 8) < 0:
+                break
+    return tuple(picked.items())
+
+
+def digest_from(excerpt: Excerpt, total_lines: int, limit: int) -> str:
+    """At most `limit` characters, in the output's order, with each gap marked."""
+    picked: dict[int, str] = {}
+    room = limit - _GAP_CHARS
+    for number, line in excerpt:
+        neighbours = (number - 1 in picked) + (number + 1 in picked)
+        room -= len(line) + 1 + (1 - neighbours) * _GAP_CHARS
+        if room < -_GAP_CHARS and picked:
+            break
+        picked[number] = line
+    while len(text := _joined(picked, total_lines)) > limit and len(picked) > 1:
+        picked.popitem()
+    return shortened(text, max(limit, 1))
+
+
+def _joined(picked: dict[int, str], total_lines: int) -> str:
+    shown, expected = [], 0
+    for number, line in [*sorted(picked.items()), (total_lines, "")]:
+        if number > expected:
+            shown.append(f"[{counted(number - expected, 'more line')}]")
+        if line:
+            shown.append(line)
+        expected = number + 1
+    return "\n".join(shown)
+
+
+def _by_importance(lines: dict[int, str], failed: bool) -> Iterator[int]:
+    """The closing summary, each failure with what explains it, then the rest from the end."""
+    yield from islice((number for number in reversed(lines) if lines[number]), _LAST_WORDS)
+    if failed:
+        failures = _failures(lines)
+        # A first failure that is explained helps more than a hundred that are only named.
+        for group in (failures[:8], failures[8:]):
+            yield from group
+            for offsets in ((1, 2, -1), (3, 4, 5, -2)):
+                yield from (number + offset for number in group for offset in offsets)
+    yield from reversed(lines)
+
+
+def _failures(lines: dict[int, str]) -> list[int]:
+    """Clear failures come before lines that only sound like one. Repeats are left out."""
+    clear: dict[str, int] = {}
+    vague: dict[str, int] = {}
+    for number, line in lines.items():
+        start = line[:_WIDEST]
+        alarming = sounds_alarming(start) or not start.isascii()
+        if _DETAIL.match(start) or (alarming and _FAILURE.search(start)):
+            if not _PASSING.search(start):
+                clear.setdefault(start, number)
+        elif alarming and sounds_alarming(start) and not _PASSING.search(start):
+            vague.setdefault(start, number)
+    return [*clear.values(), *islice(vague.values(), 20)]

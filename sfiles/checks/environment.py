@@ -1,0 +1,51 @@
+"""What a project's commands see: the user's environment, with sfiles' own taken out."""
+
+import os
+import sys
+from pathlib import Path
+
+from sfiles.base.locations import real
+from sfiles.base.processes import child_environment
+
+# Output goes to a pipe, where tools drop their colours and hold back lines unless asked.
+_LIVE = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+_COLOUR = {"FORCE_COLOR": "1", "CLICOLOR_FORCE": "1", "CARGO_TERM_COLOR": "always"}
+# Left by a make that started sfiles; they would override the project's own variables.
+_OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
+
+
+def run_environment(python: Path | None = None) -> dict[str, str]:
+    """`python` is a project's own environment, to activate."""
+    variables = _LIVE | child_environment()
+    if not variables.get("NO_COLOR"):
+        variables |= _COLOUR
+    for name in _OUTER_MAKE:
+        variables.pop(name, None)
+    if (active := variables.get("VIRTUAL_ENV")) and _is_ours(Path(active)):
+        del variables["VIRTUAL_ENV"]
+    folders = _search_path()
+    if python:
+        variables["VIRTUAL_ENV"] = str(python)
+        folders.insert(0, scripts_folder(python))
+    return variables | {"PATH": os.pathsep.join(map(str, folders))}
+
+
+def scripts_folder(python: Path) -> Path:
+    return python / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+def find_program(name: str, folders: list[Path] | None = None) -> str | None:
+    """Unlike shutil.which on Windows, this never looks in the current folder."""
+    endings = (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)
+    options = (folder / (name + end) for folder in folders or _search_path() for end in endings)
+    return next((str(p) for p in options if os.path.isfile(p) and os.access(p, os.X_OK)), None)
+
+
+def _search_path() -> list[Path]:
+    """A relative entry would let a file in the project stand in for a program."""
+    folders = (Path(entry.strip('"')) for entry in os.get_exec_path())
+    return [folder for folder in folders if folder.is_absolute() and not _is_ours(folder.parent)]
+
+
+def _is_ours(prefix: Path) -> bool:
+    return sys.prefix != sys.base_prefix and real(prefix) == real(sys.prefix)

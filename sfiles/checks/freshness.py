@@ -1,0 +1,60 @@
+"""Whether a project's code has changed, judged by names, sizes and times. No file is opened."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from sfiles.checks.declared import is_real_folder
+from sfiles.checks.git import ignored_by_git
+
+_MOST_ENTRIES = 100_000
+# What a run leaves behind must not make its own result stale.
+_BY_PRODUCTS = frozenset(
+    """
+    .git .hg .venv .tox .nox .cache .pytest_cache .ruff_cache .mypy_cache .hypothesis .coverage
+    .eslintcache .nyc_output .next .turbo .idea .DS_Store __pycache__ node_modules htmlcov
+    """.split()  # noqa: SIM905
+)
+_BY_PRODUCT_ENDINGS = (".pyc", ".o", ".log", ".pid", ".swp", ".tsbuildinfo", ".egg-info")
+# Outside a repository nothing says what is generated, so these are assumed to be.
+_USUAL_OUTPUT = ("build", "dist", "target", "out", "coverage")
+
+
+def fingerprint(project: Path) -> str:
+    """Empty if the project is too big to tell. Blocks."""
+    ignored = ignored_by_git(project)
+    if ignored is None:
+        ignored = {project / name for name in _USUAL_OUTPUT}
+    skipped = set(map(str, ignored))
+    digest, seen = hashlib.sha256(), 0
+    folders = [str(project)]
+    for folder in folders:
+        entries = _entries(folder)
+        if (seen := seen + len(entries)) > _MOST_ENTRIES:
+            return ""
+        for entry in entries:
+            if entry.path in skipped:
+                continue
+            try:
+                if not is_real_folder(entry):
+                    status = entry.stat()
+                    fact = f"{entry.path}\0{status.st_size}\0{status.st_mtime_ns}\0"
+                    digest.update(os.fsencode(fact))
+                elif not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                    folders.append(entry.path)
+            except OSError:  # It has just gone, or is a link to nothing.
+                continue
+    return digest.hexdigest()
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+    except OSError:
+        return []
+    return [
+        entry
+        for entry in entries
+        if entry.name not in _BY_PRODUCTS and not entry.name.endswith(_BY_PRODUCT_ENDINGS)
+    ]

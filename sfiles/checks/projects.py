@@ -1,0 +1,99 @@
+"""Finds projects and what they declare. Nothing is run, and every file passes the gate."""
+
+import os
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from sfiles.access.gate import Checked, Gate
+from sfiles.checks.commands import Command, Role, digest_of
+from sfiles.checks.declared import is_real_folder, program_command, text_of
+from sfiles.checks.git import git_commands
+from sfiles.checks.makefile import MAKEFILES, make_commands
+from sfiles.checks.python import PYTHON_FILES, python_commands, python_environment
+from sfiles.checks.scripts import script_commands
+
+_TOOLCHAINS: dict[str, list[tuple[str, str, Role]]] = {
+    "Cargo.toml": [
+        ("cargo-test", "cargo test", "check"),
+        ("cargo-check", "cargo check", "check"),
+        ("cargo-build", "cargo build", "build"),
+    ],
+    "go.mod": [
+        ("go-test", "go test ./...", "check"),
+        ("go-check", "go vet ./...", "check"),
+        ("go-build", "go build ./...", "build"),
+    ],
+}
+_MARKS = frozenset({".git", "package.json", *MAKEFILES, *PYTHON_FILES, *_TOOLCHAINS})
+_NOT_OWN_CODE = frozenset(
+    {"node_modules", "site-packages", "vendor", "target", "dist", "build", "__pycache__"}
+)
+_RESERVED = ("lmstudio-install", "lmstudio-log")
+# The search runs for every listing of the tools, so a huge grant must not slow it.
+_DEEPEST = 5
+_MOST_FOLDERS = 1000
+_MOST_ENTRIES = 1000
+
+
+def find_projects(gate: Gate, root: Checked) -> list[Checked]:
+    """The projects at or under `root`, shallowest first."""
+    found = []
+    folders = [root.path]
+    for folder in folders:
+        if gate.hides(folder):
+            continue
+        names, inner = _look_in(folder)
+        if "pyvenv.cfg" in names and folder != root.path:
+            continue
+        if _holds_mark(folder, names) and (project := gate.passes(folder)):
+            found.append(project)
+        if len(folder.parts) - len(root.path.parts) < _DEEPEST:
+            folders += [folder / name for name in inner[: _MOST_FOLDERS - len(folders)]]
+    return found
+
+
+def commands_of(gate: Gate, project: Checked) -> list[Command]:
+    """Names are unique. Those that cannot run are included, with `unavailable` set."""
+    tools = python_commands(gate, project) + _toolchain_commands(gate, project)
+    git = git_commands(gate, project)
+    environment = python_environment(gate, project)
+    targets = [replace(target, environment=environment) for target in make_commands(gate, project)]
+    taken = {*_RESERVED, *(command.name for command in tools + git)}
+    declared = []
+    for command in script_commands(gate, project) + targets:
+        name = command.name
+        while name in taken:  # `test` becomes `make-test`
+            name = f"{command.shown.split()[0]}-{name}"
+        taken.add(name)
+        declared.append(replace(command, name=name))
+    return declared + tools + git
+
+
+def _toolchain_commands(gate: Gate, project: Checked) -> list[Command]:
+    return [
+        replace(
+            program_command(name, project.path, line.split(), role), declaration=digest_of(text)
+        )
+        for file, commands in _TOOLCHAINS.items()
+        if (text := text_of(gate, project.path / file)) is not None
+        for name, line, role in commands
+    ]
+
+
+def _look_in(folder: Path) -> tuple[set[str], list[str]]:
+    """The names in a folder, and those of the folders worth entering. Links are not followed."""
+    try:
+        with os.scandir(folder) as scan:
+            entries = list(islice(scan, _MOST_ENTRIES))
+        inner = [entry.name for entry in entries if is_real_folder(entry)]
+    except OSError:
+        return set(), []
+    own = sorted(name for name in inner if name[0] != "." and name not in _NOT_OWN_CODE)
+    return {entry.name for entry in entries}, own
+
+
+def _holds_mark(folder: Path, names: set[str]) -> bool:
+    if len(names) < _MOST_ENTRIES:
+        return not _MARKS.isdisjoint(names)
+    return any(os.path.lexists(folder / mark) for mark in _MARKS)

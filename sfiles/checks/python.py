@@ -1,0 +1,119 @@
+"""pytest, ruff and mypy, from a Python project's own environment."""
+
+import os
+import re
+from dataclasses import replace
+from fnmatch import filter as matching
+from pathlib import Path
+
+from sfiles.access.gate import Checked, Gate
+from sfiles.access.typed import names_in
+from sfiles.base.display import show_path
+from sfiles.checks.commands import Command, digest_of
+from sfiles.checks.declared import program_command, text_of, upward
+from sfiles.checks.environment import find_program, scripts_folder
+
+_SHARED_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "Pipfile")
+_OWN_FILES = {
+    "pytest": ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"),
+    "ruff": ("ruff.toml", ".ruff.toml"),
+    "mypy": ("mypy.ini", ".mypy.ini"),
+}
+PYTHON_FILES = (*_SHARED_FILES, "requirements.txt", *(f for o in _OWN_FILES.values() for f in o))
+_ENVIRONMENTS = (".venv", "venv", "env", ".env", ".conda")
+# These keep a project's environment somewhere else, and only they know where.
+_MANAGERS = {"poetry.lock": "poetry", "Pipfile.lock": "pipenv"}
+_MYPY_TARGETS = re.compile(
+    r"^\[(tool\.)?mypy\].*\n(?:(?!\[).*\n)*?(files|packages|modules) *=", re.MULTILINE
+)
+
+
+def python_environment(gate: Gate, project: Checked) -> Path | None:
+    options = (folder / name for folder in upward(gate, project) for name in _ENVIRONMENTS)
+    return next((path for path in options if _interpreter(path) and not gate.hides(path)), None)
+
+
+def python_commands(gate: Gate, project: Checked) -> list[Command]:
+    present = sorted(names_in(project.path))
+    requirements = matching(present, "*requirements*.txt")
+    wanted = [name for name in present if name in PYTHON_FILES or name in requirements]
+    texts = {
+        name: text for name in wanted if (text := text_of(gate, project.path / name)) is not None
+    }
+    if not texts:
+        return []
+    settings = "\n".join(texts.values())
+    arguments = {
+        "pytest": [],
+        # A check changes nothing, whatever the project's settings ask for.
+        "ruff": ["check", "--no-fix", "--no-fix-only"],
+        "mypy": [] if _MYPY_TARGETS.search(settings) else ["."],
+    }
+    uncommented = re.sub(r"#.*", "", settings)
+    used = [
+        tool
+        for tool, files in _OWN_FILES.items()
+        if any(file in texts for file in files)
+        or re.search(rf"\b{tool}\b", uncommented)
+        or (tool == "pytest" and _has_tests(gate, project))
+    ]
+    environment = python_environment(gate, project)
+    return [
+        replace(
+            _tool_command(project.path, environment, tool, arguments[tool]),
+            declaration=digest_of(settings),
+        )
+        for tool in used
+    ]
+
+
+def _tool_command(folder: Path, environment: Path | None, tool: str, words: list[str]) -> Command:
+    command = Command(tool, folder, (), " ".join([tool, *words]), "check", environment=environment)
+    if environment is None:
+        for lock_file, manager in _MANAGERS.items():
+            if os.path.isfile(folder / lock_file):
+                return program_command(tool, folder, [manager, "run", tool, *words], "check")
+        return replace(
+            command,
+            unavailable=f"This project uses {tool} but has no Python environment of its own. "
+            f"Ask the user to make one called .venv and install {tool} in it.",
+        )
+    script = find_program(tool, [scripts_folder(environment)])
+    if not script and not _has_package(environment, tool):
+        return replace(
+            command,
+            unavailable=f"{tool} is not installed in {show_path(environment)}. "
+            "Ask the user to install it there.",
+        )
+    # `python -m pytest` puts the project on the import path, which many rely on.
+    start = (
+        [script] if script and tool != "pytest" else [str(_interpreter(environment)), "-m", tool]
+    )
+    program = Path(os.path.relpath(start[0], folder)).as_posix()
+    return replace(command, argv=(*start, *words), shown=" ".join([program, *start[1:], *words]))
+
+
+def _interpreter(environment: Path) -> str | None:
+    """conda on Windows keeps it at the top."""
+    return find_program("python", [scripts_folder(environment), environment])
+
+
+def _has_package(environment: Path, name: str) -> bool:
+    sites = [*environment.glob("lib/*/site-packages"), environment / "Lib" / "site-packages"]
+    added = [site / line for site in sites for file in site.glob("*.pth") for line in _lines(file)]
+    if "include-system-site-packages = true" in _lines(environment / "pyvenv.cfg"):
+        return True  # It may be there. If not, Python's own message says so.
+    return any(os.path.isdir(site / name) for site in sites + added)
+
+
+def _lines(file: Path) -> list[str]:
+    try:
+        return file.read_text("utf-8", "replace").splitlines() if file.is_file() else []
+    except OSError:
+        return []
+
+
+def _has_tests(gate: Gate, project: Checked) -> bool:
+    folders = (gate.passes(project.path / name) for name in (".", "tests", "test"))
+    names = [name for folder in folders if folder for name in names_in(folder.path)]
+    return any(matching(names, shape) for shape in ("test_*.py", "*_test.py", "conftest.py"))
