@@ -1,0 +1,148 @@
+"""Turns answers into the values to store, or refuses them all with the reason for each."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+
+from sfiles.base.display import one_line, shortened, show_numbers
+from sfiles.base.refusal import Refusal
+from sfiles.forms.fields import Field, Form
+from sfiles.forms.fonts import Fonts
+from sfiles.forms.markers import brief, some_of
+from sfiles.forms.widgets import Flag, Kind, Widget
+
+_ON = {"on", "x", "yes", "y", "true", "1", "checked", "●", "✓", "✔", "☑", "☒"}
+_OFF = {"", "off", "no", "n", "false", "0", "unchecked", "○", "☐"}
+_LONGEST_ANSWER = 20_000
+_ROOM_FOR_REASONS = 2500
+
+
+class _Unfit(Exception):
+    """Completes a sentence that starts with the field's number."""
+
+
+def check(form: Form, answers: dict[int, str], fonts: Fonts) -> dict[int, str]:
+    """The values to store, with `off` for each option that another answer displaces."""
+    values: dict[int, str] = {}
+    faults: dict[int, str] = {}
+    for number, answer in answers.items():
+        if number not in form.fields:
+            faults[number] = f"does not exist: the numbers run from 1 to {len(form.fields)}"
+            continue
+        try:
+            values[number] = _value(form, form.fields[number], answer, fonts)
+        except _Unfit as fault:
+            faults[number] = str(fault)
+    marked = [n for n in values if form.fields[n].widget.kind is Kind.BOX and values[n] == "on"]
+    for number in marked:
+        rivals = form.rivals(form.fields[number])
+        if clash := [rival.number for rival in rivals if rival.number in marked]:
+            faults[number] = f"cannot be on together with {show_numbers(clash)}: mark only one"
+        values |= {rival.number: "off" for rival in rivals if rival.widget.value == "on"}
+    if faults:
+        raise Refusal(
+            f"Nothing was filled.\n{_listed(form, faults)}",
+            "Mend these and send all the answers again.",
+        )
+    return dict(sorted(values.items()))
+
+
+def _listed(form: Form, faults: dict[int, str]) -> str:
+    grouped: dict[str, list[int]] = defaultdict(list)
+    for number in sorted(faults):
+        grouped[faults[number]].append(number)
+    text, unexplained = "", []
+    for fault, numbers in grouped.items():
+        if len(text) > _ROOM_FOR_REASONS:
+            unexplained += numbers
+        elif len(numbers) == 1 and (field := form.fields.get(numbers[0])):
+            text += f"#{field.number} ({one_line(brief(field.label, 40))}) {fault}.\n"
+        else:
+            text += f"{'Each of ' * (len(numbers) > 1)}{show_numbers(numbers)} {fault}.\n"
+    return text + (f"Also wrong: {show_numbers(unexplained)}.\n" if unexplained else "")
+
+
+def _value(form: Form, field: Field, answer: str, fonts: Fonts) -> str:
+    widget = field.widget
+    answer = unicodedata.normalize("NFC", answer).replace("\t", " ").strip()
+    answer = re.sub(r"\r\n?|[\x85\u2028\u2029]", "\n", answer)
+    if not widget.writable:
+        raise _Unfit("is read-only: leave it out")
+    if len(answer) > _LONGEST_ANSWER:
+        raise _Unfit(f"cannot hold {len(answer):,} characters")
+    if widget.kind is Kind.BOX:
+        return _box_value(form, field, answer)
+    value = _text_value(widget, answer) if widget.kind is Kind.TEXT else _chosen(widget, answer)
+    if missing := fonts.missing(widget.shown(value)):
+        codes = ", ".join(f"U+{ord(letter):04X}" for letter in missing[:5])
+        raise _Unfit(
+            f"holds {codes}, which no font on this computer can draw: write it another way"
+        )
+    return value
+
+
+def _box_value(form: Form, field: Field, answer: str) -> str:
+    # The label comes first, so that "no" marks the box labelled "No".
+    if answer and _names(field, answer):
+        return "on"
+    if answer.casefold() in _ON | _OFF:
+        return "on" if answer.casefold() in _ON else "off"
+    for rival in form.rivals(field):
+        if _names(rival, answer):
+            raise _Unfit(f'takes on or off. For "{_quoted(answer)}" send "{rival.number}: on"')
+    raise _Unfit("takes on or off")
+
+
+def _names(field: Field, answer: str) -> bool:
+    if answer.casefold() in ("on", "off"):
+        return False
+    own_name = field.widget.option_name
+    known = [field.label] if own_name.casefold() in _ON | _OFF else [field.label, own_name]
+    return _folded(answer) in filter(None, map(_folded, known))
+
+
+def _text_value(widget: Widget, answer: str) -> str:
+    if "\n" in answer and not widget.multiline:
+        raise _Unfit("takes one line of text")
+    if 0 < widget.max_length < len(answer):
+        raise _Unfit(f"takes at most {widget.max_length} characters, not {len(answer)}")
+    return answer
+
+
+def _chosen(widget: Widget, answer: str) -> str:
+    if not answer:
+        return ""
+    if (stored := _option(widget, answer)) is not None:
+        return stored
+    several = widget.kind is Kind.LIST and widget.has(Flag.MULTI_SELECT)
+    # Options can hold commas, so the surer separators are tried first.
+    for separator in ("[\n␊]", "[|]", ";", "[,、،]") if several else ():
+        found = {_option(widget, part) for part in re.split(separator, answer) if part.strip()}
+        if found and None not in found:
+            return "\n".join(dict.fromkeys(o.stored for o in widget.options if o.stored in found))
+    names = [option.shown.strip() for option in widget.options if option.shown.strip()]
+    if widget.has(Flag.EDITABLE) or not names:
+        return _text_value(widget, answer)
+    # Of a list too long to show, the likeliest come first.
+    if sum(map(len, names)) > 250:
+        names.sort(key=lambda name: -difflib.SequenceMatcher(None, name, answer[:80]).ratio())
+    raise _Unfit(f"takes {'any' if several else 'one'} of: {one_line(some_of(names, 320))}")
+
+
+def _option(widget: Widget, answer: str) -> str | None:
+    for same in (str.strip, _folded):
+        for side in (1, 0):  # what is shown, then what is stored
+            for option in widget.options:
+                if same(option[side]) == same(answer) != "":
+                    return option.stored
+    return None
+
+
+def _folded(text: str) -> str:
+    """Without case, spacing, brackets or the punctuation that ends a label."""
+    return re.sub(r"[\s()\[\]\"]|[.:]+$", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _quoted(answer: str) -> str:
+    return one_line(shortened(answer, 40))
