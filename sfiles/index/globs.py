@@ -1,0 +1,107 @@
+"""Queries such as `src/**/*.{ts,tsx}`, newest hits first."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+
+from sfiles.index.ground import Entry, Ground, Zone
+from sfiles.index.keys import fold, text_key
+from sfiles.index.scan import scan
+from sfiles.index.table import Span
+
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_WILD = re.compile(r"\[.*\]|[*?]")
+_MOST_FORMS = 32
+# Dates are not stored, so each hit costs a `stat`. Granted hits are all dated.
+_DATED_ELSEWHERE = 1000
+
+
+def is_glob(query: str) -> bool:
+    return bool(_WILD.search(query) or _BRACES.search(query))
+
+
+def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
+    """Granted hits come before the others. An entry may be yielded more than once."""
+    forms = list(islice(_expanded(query), _MOST_FORMS))
+    # `app/[id]/*.tsx` probably means the brackets themselves.
+    forms += [form.replace("[", "[[]") for form in forms if "[" in form]
+    globs = [_Glob(form) for form in forms]
+    for zones in ground.layers():
+        yield from _newest_first(
+            entry
+            for zone in zones
+            for span in zone.granted
+            for glob in globs
+            for entry in glob.entries(zone, span)
+        )
+        streams = [glob.entries(zone, zone.whole) for zone in zones for glob in globs]
+        share = _DATED_ELSEWHERE // max(1, len(streams)) + 1
+        while batch := [entry for stream in streams for entry in islice(stream, share)]:
+            yield from _newest_first(batch)
+
+
+class _Glob:
+    """It may start at any folder, unless it starts with a slash. fnmatch cannot be made to hang."""
+
+    def __init__(self, pattern: str) -> None:
+        *folders, name = pattern.rstrip("/").split("/")
+        if name == "**":
+            folders, name = [*folders, "**"], "*"
+        self._only_folders = pattern.endswith("/")
+        self._steps = folders if folders[:1] == [""] else ["**", *folders]
+        self._name_fits = re.compile(fnmatch.translate(name)).match
+        self._folder_fits = cache(self._follow)
+        literals = [text_key(piece) for piece in _WILD.split(f"/{name}/".replace("/", "\0"))]
+        self._needles = [max(literals, key=len)]
+
+    def entries(self, zone: Zone, span: Span) -> Iterator[Entry]:
+        table = zone.table
+        for offset in scan(table, span, self._needles):
+            folder, name = table.entry(offset)
+            if (
+                name.rstrip(b"/")
+                and (name.endswith(b"/") or not self._only_folders)
+                and len(self._steps) in self._folder_fits(folder)
+                and self._name_fits(fold(os.fsdecode(name.rstrip(b"/"))))
+            ):
+                yield folder, name
+
+    def _follow(self, folder: bytes) -> frozenset[int]:
+        """Each count of steps that can use up the folder's path."""
+        steps = self._steps
+        if not folder:
+            counts = {0}
+        else:
+            above, slash, last = folder[:-1].rpartition(b"/")
+            name = fold(os.fsdecode(last))
+            counts = {
+                count + (steps[count] != "**")
+                for count in self._folder_fits(above + slash)
+                if count < len(steps) and fnmatch.fnmatchcase(name, steps[count])
+            }
+        for count, step in enumerate(steps):
+            if step == "**" and count in counts:
+                counts.add(count + 1)
+        return frozenset(counts)
+
+
+def _expanded(pattern: str) -> Iterator[str]:
+    if braces := _BRACES.search(pattern):
+        for choice in braces[1].split(","):
+            yield from _expanded(
+                pattern[: braces.start()] + choice.strip() + pattern[braces.end() :]
+            )
+    else:
+        yield pattern
+
+
+def _newest_first(entries: Iterable[Entry]) -> Iterator[Entry]:
+    dated = []
+    for folder, name in entries:
+        with suppress(OSError):
+            dated.append((-os.lstat(folder + name).st_mtime, folder, name))
+    return ((folder, name) for _, folder, name in sorted(dated))

@@ -1,0 +1,123 @@
+"""The child process: one pass over the scope, which brings `names/` up to date.
+
+It reads its orders from stdin and writes `names folders current-folder-in-hex` lines. When stdin
+closes, as it does however the app ends, it saves what it has and leaves.
+"""
+
+import gc
+import marshal
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from sfiles.index.scope import Scope
+from sfiles.index.shelf import Shelf, Summary
+from sfiles.index.table import make_part
+from sfiles.index.walk import Listing, walk
+
+_REPORT_SECONDS = 0.3
+_MOST_PARTS = 6
+LEAVING_SECONDS = 3.0
+
+
+class Indexer:
+    def __init__(self, shelf: Shelf, scope: Scope) -> None:
+        self._shelf = shelf
+        self._scope = scope
+        self._parts: list[str] = []
+        self._stored_rows = 0
+        self._reached: dict[bytes, Listing] = {}
+        self._unsaved: dict[bytes, Listing] = {}
+        self._names = 0
+
+    def run(self, leave: threading.Event) -> None:
+        known = self._load()
+        reached, unsaved = self._reached, self._unsaved
+        began = reported = saved = time.monotonic()
+        for folder, listing, changed in walk(self._scope.roots, self._scope, known):
+            reached[folder] = listing
+            names = listing[1]
+            self._names += names.count(b"\0") if names.isascii() else _count_padded(names)
+            if changed:
+                unsaved[folder] = listing
+            if leave.is_set():
+                self._save_progress()
+                return
+            if (now := time.monotonic()) - reported > _REPORT_SECONDS:
+                self._report(folder)
+                # Ever longer gaps keep the parts few, and a kill costs a third at most.
+                if now - saved > min(max(0.5, (saved - began) / 2), 60):
+                    self._save_progress()
+                    saved = time.monotonic()
+                reported = time.monotonic()
+        self._finish()
+
+    def _load(self) -> dict[bytes, Listing]:
+        known: dict[bytes, Listing] = {}
+        for name in self._shelf.parts():
+            if part := self._shelf.load(name):
+                self._parts.append(name)
+                for table in part:
+                    known.update(table.listings())
+                    self._stored_rows += len(table.folders)
+        return known
+
+    def _save(self, listings: dict[bytes, Listing]) -> None:
+        if listings:
+            self._parts.append(self._shelf.add(make_part(listings, self._scope.home)))
+            self._stored_rows += len(listings)
+
+    def _save_progress(self) -> None:
+        self._save(self._unsaved)
+        self._unsaved.clear()
+        # A refresh that is cut short leaves the index as whole as it was.
+        if not self._shelf.covers(self._scope):
+            self._shelf.summarize(Summary(self._names, len(self._reached), self._parts, None))
+
+    def _finish(self) -> None:
+        """Names that were deleted or closed off must leave the disk, so the parts are merged."""
+        outdated = self._stored_rows + len(self._unsaved) > len(self._reached)
+        if outdated or len(self._parts) > _MOST_PARTS:
+            self._parts = []
+            self._save(self._reached)
+        else:
+            self._save(self._unsaved)
+        summary = Summary(self._names, len(self._reached), self._parts, tuple(self._scope))
+        if summary != self._shelf.summary():
+            self._shelf.summarize(summary)
+        self._shelf.keep_only([*self._parts, "summary"])
+
+    def _report(self, folder: bytes) -> None:
+        with suppress(OSError):  # the app has gone
+            os.write(1, f"{self._names} {len(self._reached)} {folder.hex()}\n".encode())
+
+
+def _count_padded(names: bytes) -> int:
+    return sum(map(bool, names.split(b"\0")))
+
+
+def _leave_with_the_app(leave: threading.Event) -> None:
+    with suppress(OSError):
+        os.read(0, 1)
+    leave.set()
+    time.sleep(LEAVING_SECONDS)
+    os._exit(0)  # stuck, as on a network drive that has stopped answering
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(10)
+    gc.disable()  # many small objects and no cycles
+    folder, fields = marshal.load(sys.stdin.buffer)
+    leave = threading.Event()
+    threading.Thread(target=_leave_with_the_app, args=[leave], daemon=True).start()
+    try:
+        Indexer(Shelf(folder), Scope(*fields)).run(leave)
+    except OSError as error:
+        sys.exit(error.strerror or str(error))
+
+
+if __name__ == "__main__":
+    main()

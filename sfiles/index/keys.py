@@ -1,0 +1,31 @@
+"""Names and queries in the form in which they are compared."""
+
+import os
+import re
+import unicodedata
+
+# Latin, Greek and Cyrillic accents, then Hebrew and Arabic vowel points.
+_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
+_WITHOUT_MARK = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+)
+_GAPS = b"_-,()[]\t\n\r"
+# The slash after a folder's name becomes an end mark, so that folders rank as files do.
+ASCII_KEY = bytes.maketrans(_GAPS + b"/", b" " * len(_GAPS) + b"\0").lower()
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare.translate(_WITHOUT_MARK))
+
+
+def text_key(folded: str) -> bytes:
+    """With spaces for whatever parts words. Dots stay, so that `cart.py` is one needle."""
+    return folded.replace("/", " ").encode("utf-8", "surrogatepass").translate(ASCII_KEY)
+
+
+def name_key(name: bytes) -> bytes:
+    return text_key(fold(os.fsdecode(name)))

@@ -1,0 +1,140 @@
+"""The name index, as the rest of sfiles sees it. Any thread may call it."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from sfiles.access.gate import Gate
+from sfiles.base.display import show_path
+from sfiles.base.events import Events
+from sfiles.base.locations import DataFolder, real
+from sfiles.base.settings import Settings
+from sfiles.index.ground import Ground
+from sfiles.index.hits import Found, Hit
+from sfiles.index.shelf import Shelf
+from sfiles.index.supervisor import Progress, Supervisor, stored_progress
+from sfiles.index.sweep import Sweep
+from sfiles.index.table import Part
+from sfiles.index.view import View, folder_bytes
+
+__all__ = ["Found", "Hit", "NameIndex", "Progress"]
+
+
+class NameIndex:
+    def __init__(
+        self, data: DataFolder, gate: Gate, settings: Callable[[], Settings], events: Events
+    ) -> None:
+        self._gate = gate
+        self._settings = settings
+        self._events = events
+        self._shelf = Shelf(str(data / "names"))
+        self._supervisor: Supervisor | None = None
+        self._paused = False
+        self._last_view: View | None = None
+        self._touched: deque[Path] = deque(maxlen=200)
+        # Held by queries alone, so that a slow disk never holds up the other calls.
+        self._query_lock = threading.Lock()
+        self._loaded: dict[str, Part] = {}
+        self._parts: list[Part] = []
+        self._sweep = Sweep()
+
+    def start(self) -> None:
+        if self._supervisor:
+            return
+        if not os.path.exists(self._shelf.folder):
+            self._announce()
+        supervisor = Supervisor(self._shelf, lambda: self._view().scope, self._events)
+        supervisor.start(self._paused)
+        self._supervisor = supervisor
+
+    def stop(self) -> None:
+        """Waits for the indexer to save its work, which takes a moment during a build."""
+        supervisor, self._supervisor = self._supervisor, None
+        if supervisor:
+            supervisor.stop()
+
+    def rescope(self) -> None:
+        """For when grants or settings have changed. Queries obey them even without this."""
+        if supervisor := self._supervisor:
+            supervisor.reconsider()
+
+    def pause(self, paused: bool) -> None:
+        self._paused = paused
+        if supervisor := self._supervisor:
+            supervisor.pause(paused)
+
+    def reindex(self) -> None:
+        self._sweep = Sweep()
+        if supervisor := self._supervisor:
+            supervisor.discard()
+        else:
+            self._shelf.keep_only([])
+
+    def touched(self, paths: Iterable[Path]) -> None:
+        """These were just made, moved or removed. The next query will know."""
+        self._touched.extend(dict.fromkeys(path.parent for path in paths))
+
+    def progress(self) -> Progress:
+        if supervisor := self._supervisor:
+            return supervisor.progress
+        return replace(stored_progress(self._shelf, self._view().scope, False), paused=self._paused)
+
+    def find(self, query: str, folder: Path | None = None, limit: int = 50) -> Found:
+        """Blocks, so call it from a thread."""
+        from sfiles.index.query import Search
+
+        with self._query_lock:
+            # Asked before the parts are read, as the indexer may finish in between.
+            building = self._is_building()
+            self._load_parts()
+            view, sweep = self._view(), self._sweep
+            touched = [self._touched.popleft() for _ in range(len(self._touched))]
+            fresh = sweep.update(view, self._parts, [folder_bytes(real(f)) for f in touched])
+            inside = folder_bytes(real(folder)) if folder else None
+            ground = Ground([fresh, *self._parts], tuple(view.granted), inside)
+            search = Search(ground, view, sweep.reached, limit + 1)
+        hits, corrected = search.answer(query)
+        unfinished = building or self._is_building() or search.reached is None
+        return Found(tuple(hits[:limit]), corrected, len(hits) > limit, unfinished)
+
+    def _is_building(self) -> bool:
+        supervisor = self._supervisor
+        return supervisor is not None and supervisor.progress.state == "building"
+
+    def _view(self) -> View:
+        view, settings = self._last_view, self._settings()
+        if not view or view.rules is not self._gate.rules.all or view.settings != settings:
+            view = self._last_view = View(self._gate, settings)
+        return view
+
+    def _load_parts(self) -> None:
+        """Has the indexer rebuild any that turn out to be lost or damaged."""
+        names = self._shelf.parts()
+        if self._parts and names == list(self._loaded):
+            return
+        for _ in range(3):  # a merge may remove a part between its listing and its reading
+            loaded = {name: self._loaded.get(name) or self._shelf.load(name) for name in names}
+            if all(loaded.values()):
+                break
+            names = self._shelf.parts()
+        if list(loaded) != list(self._loaded):
+            self._loaded = {name: part for name, part in loaded.items() if part}
+            self._parts = list(self._loaded.values())
+        supervisor = self._supervisor
+        seems_ready = supervisor is not None and supervisor.progress.state == "ready"
+        if seems_ready and not self._shelf.covers(self._view().scope):
+            self.rescope()
+
+    def _announce(self) -> None:
+        view = self._view()
+        if wide := view.scope.roots[len(view.granted) :]:
+            is_home = wide[0] == view.scope.home
+            place = "your home folder" if is_home else show_path(Path(os.fsdecode(wide[0])))
+            self._events.publish(
+                "notice",
+                f"Indexing the names of files in {place}; no file is opened. To turn this off, "
+                "set folders = [] under [index] in config.toml.",
+            )

@@ -1,0 +1,85 @@
+"""From a query to hits that exist and may be shown."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from sfiles.index.globs import by_glob, is_glob
+from sfiles.index.ground import Entry, Ground
+from sfiles.index.hits import Hit
+from sfiles.index.keys import fold
+from sfiles.index.typos import corrections
+from sfiles.index.view import View, is_private
+from sfiles.index.words import by_words
+
+_LONGEST = 500
+
+
+@dataclass(frozen=True)
+class Search:
+    """`reached` holds the granted folders that can be reached without following a link."""
+
+    ground: Ground
+    view: View
+    reached: Set[bytes] | None
+    wanted: int
+
+    def answer(self, query: str) -> tuple[list[Hit], str]:
+        """Tries ever looser readings. Returns the hits, and the correction if one was needed."""
+        home = fold(os.fsdecode(self.view.scope.home))
+        query = fold(query[:_LONGEST]).replace("\0", " ").replace("\\", "/").strip(" \t\r\n\"'`")
+        query = query.removeprefix("./")
+        if query.startswith("~/"):
+            query = home + query[2:]
+        if is_glob(query):
+            hits = self._shown(by_glob(self.ground, query))
+            if hits or ("*" in query and " " not in query):
+                return hits, ""
+        query = query.removeprefix(home).replace("*", " ").replace("?", " ").strip(" /")
+        for corrected, reading in self._readings(query):
+            if hits := self._shown(by_words(self.ground, reading, self.wanted)):
+                return hits, corrected
+        return [], ""
+
+    def _readings(self, query: str) -> Iterator[tuple[str, str]]:
+        yield "", query
+        if "." in query.lstrip("."):  # `tax.pdf` for `tax 2023.pdf`
+            yield "", " .".join(query.rsplit(".", 1))
+        for corrected in corrections(self.ground, query):
+            yield corrected, corrected
+
+    def _shown(self, entries: Iterable[Entry]) -> list[Hit]:
+        hits: list[Hit] = []
+        seen: set[Entry] = set()
+        for entry in entries:
+            if entry not in seen:
+                seen.add(entry)
+                if hit := self._hit(*entry):
+                    hits.append(hit)
+                    if len(hits) == self.wanted:
+                        break
+        return hits
+
+    def _hit(self, folder: bytes, name: bytes) -> Hit | None:
+        if self._is_behind_link(folder) and folder + name not in self.ground.granted:
+            return None
+        text = os.fsdecode(folder + name.rstrip(b"/"))
+        try:
+            status = os.lstat(text)
+        except OSError:
+            return None
+        is_folder = stat.S_ISDIR(status.st_mode)
+        if is_folder != name.endswith(b"/") or stat.S_ISLNK(status.st_mode):
+            return None
+        path = Path(text)
+        standing = self.view.standing(path)
+        granted = standing == "granted"
+        if standing == "hidden" or is_private(path, status, granted):
+            return None
+        return Hit(path, is_folder, granted, status.st_mtime if granted else None)
+
+    def _is_behind_link(self, folder: bytes) -> bool:
+        unreached = self.reached is not None and folder not in self.reached
+        return unreached and folder.startswith(self.ground.granted)

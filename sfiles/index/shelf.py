@@ -1,0 +1,103 @@
+"""`names/`: the parts that together make the index, and a summary of them.
+
+A part is never changed. A later part may list a folder again; the earlier listing does no harm,
+since every hit is looked for on the disk before it is returned.
+"""
+
+import marshal
+import os
+import time
+import zlib
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from sfiles.index.scope import Scope
+from sfiles.index.table import Part, Table
+
+# Change this with any stored field, or with what goes into one: older files are then rebuilt.
+_FORMAT = b"sfiles names 1\n"
+
+
+class Summary(NamedTuple):
+    names: int
+    folders: int
+    parts: list[str]
+    finished: tuple[Any, ...] | None  # the scope that was walked to its end, if one was
+
+
+class Shelf:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def parts(self) -> list[str]:
+        """Oldest first."""
+        return sorted(name for name in self._files() if name.endswith(".part"))
+
+    def load(self, name: str) -> Part | None:
+        tables = self._read(name)
+        return Part(*(Table(*fields) for fields in tables)) if tables else None
+
+    def add(self, part: Part) -> str:
+        name = f"{time.time_ns():020}.part"
+        while name in self._files():  # Windows' clock is coarse
+            name = f"{int(name[:20]) + 1:020}.part"
+        self._write(name, tuple(map(tuple, part)))
+        return name
+
+    def summary(self) -> Summary | None:
+        fields = self._read("summary")
+        return Summary(*fields) if fields else None
+
+    def summarize(self, summary: Summary) -> None:
+        self._write("summary", tuple(summary))
+
+    def covers(self, scope: Scope) -> bool:
+        """Whether that scope was walked to its end, and no part has gone missing since."""
+        summary = self.summary()
+        if summary is None or summary.finished != tuple(scope):
+            return False
+        return set(summary.parts) <= set(self.parts())
+
+    def keep_only(self, names: list[str]) -> None:
+        for name in set(self._files()).difference(names):
+            self._remove(name)
+
+    def _files(self) -> list[str]:
+        try:
+            return os.listdir(self.folder)
+        except OSError:
+            return []
+
+    def _read(self, name: str) -> Any:
+        """A damaged file is removed, so that what it held is listed again."""
+        try:
+            with open(os.path.join(self.folder, name), "rb") as file:
+                head, body = file.read(len(_FORMAT) + 4), file.read()
+        except OSError:
+            return None
+        if head == _head(body):
+            with suppress(ValueError, EOFError, TypeError):  # written by a newer Python
+                return marshal.loads(body)
+        self._remove(name)
+        return None
+
+    def _write(self, name: str, value: Any) -> None:
+        """Not synced: the checksum tells what a power cut has spoiled."""
+        if os.path.isfile(self.folder):
+            os.remove(self.folder)
+        with suppress(FileExistsError):
+            os.mkdir(self.folder, 0o700)
+        body = marshal.dumps(value)
+        scratch = os.path.join(self.folder, f"{os.getpid()}.new")
+        with open(scratch, "wb") as file:
+            file.write(_head(body))
+            file.write(body)
+        os.replace(scratch, os.path.join(self.folder, name))
+
+    def _remove(self, name: str) -> None:
+        with suppress(OSError):
+            os.remove(os.path.join(self.folder, name))
+
+
+def _head(body: bytes) -> bytes:
+    return _FORMAT + zlib.crc32(body).to_bytes(4)

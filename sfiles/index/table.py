@@ -1,0 +1,115 @@
+"""Many folders' names, laid out so that one scan of memory searches them all."""
+
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from sfiles.index.keys import ASCII_KEY, fold, name_key
+from sfiles.index.walk import Listing
+
+# From one folder's number up to, but not including, another's.
+Span = tuple[int, int]
+
+_CLUTTER = re.compile(
+    rb"/(?:site-packages|dist-packages|bower_components|vendor|third_party|pods|pkg/mod|build"
+    rb"|dist|target|obj|coverage|deriveddata|caches?|[^/]*\.(?:app|photoslibrary))/"
+)
+_ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
+_HUMP = re.compile("[A-Z][a-z]{2,}")
+_SLICE = 1 << 17
+
+
+class Table(NamedTuple):
+    """Folders are sorted, so whatever lies under one is a single stretch of `names`."""
+
+    folders: list[bytes]
+    stamps: list[float]
+    starts: list[int]  # where each folder's names begin, then where the last one's end
+    names: bytes
+    keys: bytes  # each name's key, at the name's own offset
+    trail_starts: list[int]
+    trails: bytes  # the key of each folder's path, without the home folder's
+    vocabulary: dict[int, str]  # the words of each length, with spaces between
+
+    def span(self, folder: bytes) -> Span:
+        after = folder[:-1] + b"0"  # "0" follows "/"
+        return bisect_left(self.folders, folder), bisect_left(self.folders, after)
+
+    def listings(self, under: bytes = b"") -> Iterator[tuple[bytes, Listing]]:
+        first, last = self.span(under) if under else (0, len(self.folders))
+        names = [self.names[start:end] for start, end in pairwise(self.starts[first : last + 1])]
+        listings = zip(self.stamps[first:last], names, strict=True)
+        return zip(self.folders[first:last], listings, strict=True)
+
+    def entry(self, offset: int) -> tuple[bytes, bytes]:
+        """The folder and the name that follows the NUL at `offset`."""
+        name = self.names[offset + 1 : self.names.find(b"\0", offset + 1)]
+        return self.folders[bisect_right(self.starts, offset) - 1], name
+
+
+class Part(NamedTuple):
+    """Clutter is kept apart, and searched only when the rest gives too few hits."""
+
+    ordinary: Table
+    clutter: Table
+
+
+def make_part(listings: Mapping[bytes, Listing], home: bytes) -> Part:
+    ordinary: list[bytes] = []
+    clutter: list[bytes] = []
+    for folder in sorted(listings):
+        is_clutter = _CLUTTER.search(_trail(folder, home).lower())
+        (clutter if is_clutter else ordinary).append(folder)
+    return Part(_make_table(ordinary, listings, home), _make_table(clutter, listings, home))
+
+
+def _make_table(folders: list[bytes], listings: Mapping[bytes, Listing], home: bytes) -> Table:
+    rows = [listings[folder] for folder in folders]
+    names = [row[1] for row in rows]
+    keys = names.copy()
+    for number, listed in enumerate(names):
+        if not listed.isascii():
+            names[number], keys[number] = _side_by_side(listed)
+    trails = [_trail(folder, home) for folder in folders]
+    trails = [trail if trail.isascii() else name_key(trail) + b"/" for trail in trails]
+    all_names = b"".join([*names, b"\0"])
+    return Table(
+        folders,
+        [row[0] for row in rows],
+        list(accumulate(map(len, names), initial=0)),
+        all_names,
+        b"".join([*keys, b"\0"]).translate(ASCII_KEY),
+        list(accumulate(map(len, trails), initial=0)),
+        b"".join(trails).translate(ASCII_KEY),
+        _vocabulary(all_names),
+    )
+
+
+def _trail(folder: bytes, home: bytes) -> bytes:
+    return folder.removeprefix(home[:-1]) if folder.startswith(home) else folder
+
+
+def _side_by_side(listed: bytes) -> tuple[bytes, bytes]:
+    """Folding changes a name's length, so the shorter of name and key is padded."""
+    names, keys = [b""], [b""]
+    for name in filter(None, listed.split(b"\0")):
+        key = name if name.isascii() else name_key(name.rstrip(b"/"))
+        names.append(name.ljust(len(key), b"\0"))
+        keys.append(key.ljust(len(name), b"\0"))
+    return b"\0".join(names), b"\0".join(keys)
+
+
+def _vocabulary(names: bytes) -> dict[int, str]:
+    letters = names.translate(_ONLY_LETTERS)
+    distinct: set[bytes] = set()
+    start = 0
+    while start < len(letters):  # in slices, to bound memory and let other threads run
+        end = letters.find(b" ", start + _SLICE) + 1 or len(letters)
+        distinct.update(letters[start:end].split())
+        start = end
+    text = os.fsdecode(b" ".join(distinct))
+    words = {*map(fold, text.split()), *map(str.lower, _HUMP.findall(text))}
+    return {size: " ".join(alike) for size, alike in groupby(sorted(words, key=len), len)}

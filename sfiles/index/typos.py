@@ -1,0 +1,50 @@
+"""Mends one slip a word, against the words that occur in names."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from sfiles.index.ground import Ground
+
+_WORD = re.compile(r"([^\W\d_]{3,})")
+_MOST_WORDS = 6
+_MOST_CHOICES = 4
+_MOST_TRIES = 8
+
+
+def corrections(ground: Ground, query: str) -> Iterator[str]:
+    """The likeliest first."""
+    pieces = _WORD.split(query)
+    words = pieces[1::2]
+    if len(words) > _MOST_WORDS:
+        return
+    readings = product(*(_choices(ground, word) for word in words))
+    for reading in sorted(readings, key=lambda r: sum(cost for cost, _ in r))[:_MOST_TRIES]:
+        pieces[1::2] = [word for _, word in reading]
+        if pieces[1::2] != words:
+            yield "".join(pieces)
+
+
+def _choices(ground: Ground, word: str) -> list[tuple[int, str]]:
+    """What the word could stand for, itself included, each with how unlikely that is."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    alike = " ".join(
+        table.vocabulary.get(len(word) + extra, "")
+        for part in ground.parts
+        for table in part
+        for extra in (-1, 0, 1)
+    ).split()
+    found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
+    near = {other for other, _, _ in found}
+    others = sorted((_unlikeliness(word, other), other) for other in near - {word})
+    # A word that no name holds whole may still be part of one.
+    return [(0 if word in near else 4, word), *others[:_MOST_CHOICES]]
+
+
+def _unlikeliness(typed: str, meant: str) -> int:
+    """There are few ways to swap, double or drop a letter, and many to hit a wrong one."""
+    if set(typed) == set(meant):
+        return 1
+    return 2 if len(meant) > len(typed) else 3
