@@ -56,7 +56,8 @@ class Fingerprints:
 
     def check(self, text: str) -> list[str]:
         """The kinds of recorded detail that `text` holds."""
-        from sfiles.privacy.details import KINDS, possible_cores
+        from sfiles.privacy.cores import possible_cores
+        from sfiles.privacy.details import KINDS
 
         if not (known := self._known()):
             return []
