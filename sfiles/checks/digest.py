@@ -1,6 +1,7 @@
 """Picks the lines of a run's output that a model with little room should see."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import islice
 
@@ -13,9 +14,8 @@ Excerpt = tuple[tuple[int, str], ...]
 _MOST_CHARS = 12_000
 _WIDEST = 300
 _LAST_WORDS = 3
-_GAP_CHARS = 26
 _FAILURE = re.compile(
-    r"\b(FAIL(ED|URE)?|ERROR|[Ee]rror(\[\w+\]| \w+)?:|\w+(Error|Exception)\b|panic(ked)?|fatal)\b"
+    r"\b(FAIL(ED|URE)?|ERROR|\w+(Error|Exception)|panic(ked)?|fatal)\b"
     r"|\b[Ee]rror(\[\w+\]| \w+)?:|^\s*(not ok|[✕✖✗×●]) |\*\*\* "
 )
 # pytest's explanations, and the `file:line:` with which compilers and linters start.
@@ -26,8 +26,8 @@ _PASSING = re.compile(r"\bPASS(ED)?\b|^\s*(ok|✓|✔) |\.\.\. ok$")
 def excerpt_of(output: Output, *, failed: bool, reach: int, listed_lines: int = 0) -> Excerpt:
     """`reach` is how many of the last lines to consider."""
     if listed_lines:
-        shown = range(min(listed_lines, len(output)))
-        return tuple((output.dropped + i, shortened(output.plain(i), _WIDEST)) for i in shown)
+        first = output.opening or list(map(output.plain, range(min(listed_lines, len(output)))))
+        return tuple(enumerate(shortened(line, _WIDEST) for line in first[:listed_lines]))
     lines = dict(output.rescued if failed else [])
     for index in range(max(0, len(output) - reach), len(output)):
         lines[output.dropped + index] = output.plain(index).rstrip()
@@ -45,22 +45,16 @@ def excerpt_of(output: Output, *, failed: bool, reach: int, listed_lines: int = 
 
 def digest_from(excerpt: Excerpt, total_lines: int, limit: int) -> str:
     """At most `limit` characters, in the output's order, with each gap marked."""
-    picked: dict[int, str] = {}
-    room = limit - _GAP_CHARS
-    for number, line in excerpt:
-        neighbours = (number - 1 in picked) + (number + 1 in picked)
-        room -= len(line) + 1 + (1 - neighbours) * _GAP_CHARS
-        if room < -_GAP_CHARS and picked:
-            break
-        picked[number] = line
-    while len(text := _joined(picked, total_lines)) > limit and len(picked) > 1:
-        picked.popitem()
-    return shortened(text, max(limit, 1))
+    if len(whole := _joined(excerpt, total_lines)) <= limit:
+        return whole
+    counts = range(1, len(excerpt) + 1)
+    fitting = bisect(counts, limit, key=lambda count: len(_joined(excerpt[:count], total_lines)))
+    return shortened(_joined(excerpt[: max(fitting, 1)], total_lines), max(limit, 1))
 
 
-def _joined(picked: dict[int, str], total_lines: int) -> str:
+def _joined(picked: Excerpt, total_lines: int) -> str:
     shown, expected = [], 0
-    for number, line in [*sorted(picked.items()), (total_lines, "")]:
+    for number, line in [*sorted(picked), (total_lines, "")]:
         if number > expected:
             shown.append(f"[{counted(number - expected, 'more line')}]")
         if line:
@@ -88,10 +82,8 @@ def _failures(lines: dict[int, str]) -> list[int]:
     vague: dict[str, int] = {}
     for number, line in lines.items():
         start = line[:_WIDEST]
-        alarming = sounds_alarming(start) or not start.isascii()
-        if _DETAIL.match(start) or (alarming and _FAILURE.search(start)):
-            if not _PASSING.search(start):
-                clear.setdefault(start, number)
-        elif alarming and sounds_alarming(start) and not _PASSING.search(start):
-            vague.setdefault(start, number)
+        if _DETAIL.match(start):
+            clear.setdefault(start, number)
+        elif sounds_alarming(start) and not _PASSING.search(start):
+            (clear if _FAILURE.search(start) else vague).setdefault(start, number)
     return [*clear.values(), *islice(vague.values(), 20)]

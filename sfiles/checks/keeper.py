@@ -130,7 +130,8 @@ def _keep() -> int:
     watch(lambda: _wait_for(child))
     watch(_wait_for_sfiles)
     status = endings.get()
-    end_family(order["mark"], descendants=True, session=child.pid)
+    # On Windows this process's own console is a descendant, and the job catches the rest.
+    end_family(order["mark"], descendants=sys.platform != "win32", session=child.pid)
     return status
 
 

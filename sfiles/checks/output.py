@@ -10,6 +10,7 @@ MOST_CHARS = 4_000_000
 LONGEST_LINE = 4000
 _HIGHEST_REDRAW = 200
 _MOST_RESCUED = 40
+_OPENING_LINES = 200
 
 _COLOUR = re.compile(r"(\x1b\[[0-9;:]{0,60}m)")
 _RESET = re.compile(r"\x1b\[(?:0*m|0+;)")
@@ -25,7 +26,7 @@ _UNFINISHED = re.compile(
 )
 _STRAY = re.compile("[\udc80-\udcff]")
 _WITH_STRAYS = re.compile("[^\n\x1b]{0,10}[\udc80-\udcff][^\n\x1b]{0,100}")
-_ALARMS = ("fail", "error", "panic", "fatal", "traceback", "exception", "not ok", "✕", "✖", "✗")
+_ALARMS = ("fail", "error", "panic", "fatal", "traceback", "exception", "not ok", *"✕✖✗×●")
 
 
 class Output:
@@ -39,6 +40,8 @@ class Output:
         self.dropped = 0
         self.rescued: list[tuple[int, str]] = []
         """The first dropped lines that speak of a failure, with their numbers."""
+        self.opening: list[str] = []
+        """The very first lines, once any have been dropped."""
         self._lines = [""]
         self._row = 0
         self._at_start = True
@@ -137,6 +140,8 @@ class Output:
         while weight > MOST_CHARS:
             weight -= len(self._lines[excess])
             excess += 1
+        if excess and not self.dropped:
+            self.opening = list(map(self._plain, self._lines[:_OPENING_LINES]))
         self._rescue(self._lines[:excess])
         del self._lines[:excess]
         self.dropped += excess

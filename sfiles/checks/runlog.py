@@ -1,4 +1,4 @@
-"""`runs/`: a run's bytes as they came. `N.log` is the newest part, `N.earlier.log` the one before."""
+"""`runs/`: a run's bytes as they came. `N.log` is the newest part, after `N.earlier.log`."""
 
 from contextlib import suppress
 from pathlib import Path

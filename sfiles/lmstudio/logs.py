@@ -21,7 +21,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def plugin_log(plugin: Plugin, now: float, limit: int) -> str:
-    """Today's newest records, oldest first, in at most `limit` characters. Empty if none. Blocks."""
+    """Today's latest records in order, in at most `limit` characters. Empty if none. Blocks."""
     room = limit - len(_EARLIER) - 1
     kept: list[str] = []
     for record in _newest_first(plugin, now):

@@ -246,7 +246,7 @@ def _build(place: PluginPlace, stage: Path) -> None:
     if built.returncode:
         errors = visible(built.stderr.decode("utf-8", "replace").replace("\r\n", "\n")).strip()
         raise Refusal(
-            f"The build failed, and the installed plugin is unchanged.\n{shortened(errors, 1500)}\n",
+            f"The build failed; the installed plugin is unchanged.\n{shortened(errors, 1500)}\n",
             "Mend the error, then install again.",
         )
 
