@@ -31,6 +31,11 @@ def is_real_folder(entry: os.DirEntry[str]) -> bool:
     return is_folder
 
 
+def closed_folders(gate: Gate) -> list[Path]:
+    """Where each denied or protected place begins."""
+    return [rule.path for rule in gate.rules.all if rule.access == "deny"] + gate.protected.folders
+
+
 def upward(gate: Gate, project: Checked) -> list[Path]:
     """The project's folder and the granted ones above it, where a workspace keeps shared files."""
     folders = [project.path]

@@ -8,6 +8,7 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.checks.commands import Command
+from sfiles.checks.declared import closed_folders
 from sfiles.checks.environment import find_program, run_environment
 
 _MOST_FILES = 120
@@ -20,11 +21,10 @@ def git_commands(gate: Gate, project: Checked) -> list[Command]:
     git = find_program("git")
     if not git or not os.path.lexists(project.path / ".git"):
         return []
-    closed = [rule.path for rule in gate.rules.all if rule.access == "deny"]
     depth = len(project.path.parts)
     left_out = [
         ":(exclude,literal,icase)" + "/".join(path.parts[depth:])
-        for path in closed + gate.protected.folders
+        for path in closed_folders(gate)
         if within(path, project.path)
     ]
     words = ("status", "--short", "--branch")

@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
+from sfiles.access.paths import folded
 from sfiles.checks.commands import Command, Role, digest_of
-from sfiles.checks.declared import is_real_folder, program_command, text_of
+from sfiles.checks.declared import closed_folders, is_real_folder, program_command, text_of
 from sfiles.checks.git import git_commands
 from sfiles.checks.makefile import MAKEFILES, make_commands
 from sfiles.checks.python import PYTHON_FILES, python_commands, python_environment
@@ -40,8 +41,10 @@ def find_projects(gate: Gate, root: Checked) -> list[Checked]:
     """The projects at or under `root`, shallowest first."""
     found = []
     folders = [root.path]
+    # Asking the gate about every folder would take most of the time.
+    doubtful = {folded(path.name) for path in closed_folders(gate)}
     for folder in folders:
-        if gate.hides(folder):
+        if folded(folder.name) in doubtful and gate.hides(folder):
             continue
         names, inner = _look_in(folder)
         if "pyvenv.cfg" in names and folder != root.path:
