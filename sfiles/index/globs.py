@@ -30,7 +30,7 @@ def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     # `app/[id]/*.tsx` probably means the brackets themselves.
     forms += [form.replace("[", "[[]") for form in forms if "[" in form]
     globs = [_Glob(form) for form in forms]
-    for zones in ground.layers():
+    for zones in ground.layers:
         yield from _newest_first(
             entry
             for zone in zones
@@ -38,9 +38,8 @@ def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
             for glob in globs
             for entry in glob.entries(zone, span)
         )
-        streams = [glob.entries(zone, zone.whole) for zone in zones for glob in globs]
-        share = _DATED_ELSEWHERE // max(1, len(streams)) + 1
-        while batch := [entry for stream in streams for entry in islice(stream, share)]:
+        rest = (entry for zone in zones for g in globs for entry in g.entries(zone, zone.whole))
+        while batch := list(islice(rest, _DATED_ELSEWHERE)):
             yield from _newest_first(batch)
 
 
@@ -56,17 +55,17 @@ class _Glob:
         self._name_fits = re.compile(fnmatch.translate(name)).match
         self._folder_fits = cache(self._follow)
         literals = [text_key(piece) for piece in _WILD.split(f"/{name}/".replace("/", "\0"))]
-        self._needles = [max(literals, key=len)]
+        self._needles = [piece for piece in literals if piece.strip(b"\0")] or [b"\0"]
 
     def entries(self, zone: Zone, span: Span) -> Iterator[Entry]:
-        table = zone.table
+        table, anywhere = zone.table, set(self._steps) == {"**"}
         for offset in scan(table, span, self._needles):
             folder, name = table.entry(offset)
             if (
                 name.rstrip(b"/")
                 and (name.endswith(b"/") or not self._only_folders)
-                and len(self._steps) in self._folder_fits(folder)
                 and self._name_fits(fold(os.fsdecode(name.rstrip(b"/"))))
+                and (anywhere or len(self._steps) in self._folder_fits(folder))
             ):
                 yield folder, name
 

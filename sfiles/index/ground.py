@@ -1,7 +1,9 @@
 """What one query searches."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sfiles.index.table import Part, Span, Table
 
@@ -17,6 +19,13 @@ class Zone:
     whole: Span
     granted: list[Span]
 
+    def grants(self, offset: int) -> bool:
+        return bisect_right(self._granted_edges, offset) % 2 == 1
+
+    @cached_property
+    def _granted_edges(self) -> list[int]:
+        return [self.table.starts[edge] for span in self.granted for edge in span]
+
 
 @dataclass(frozen=True)
 class Ground:
@@ -24,10 +33,11 @@ class Ground:
     granted: tuple[bytes, ...]
     folder: bytes | None
 
-    def layers(self) -> Iterator[list[Zone]]:
+    @cached_property
+    def layers(self) -> list[list[Zone]]:
         """The ordinary folders, then the clutter."""
-        for tables in zip(*self.parts, strict=True):
-            yield [self._zone(table) for table in tables if table.folders]
+        layers = zip(*self.parts, strict=True)
+        return [[self._zone(table) for table in tables if table.folders] for tables in layers]
 
     def _zone(self, table: Table) -> Zone:
         first, last = table.span(self.folder) if self.folder else (0, len(table.folders))

@@ -11,11 +11,12 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from itertools import chain
 
 from sfiles.index.scope import Scope
 from sfiles.index.shelf import Shelf, Summary
-from sfiles.index.table import make_part
-from sfiles.index.walk import Listing, walk
+from sfiles.index.table import Table, make_part
+from sfiles.index.walk import Listing, listed, same, stamp, walk
 
 _REPORT_SECONDS = 0.3
 _MOST_PARTS = 6
@@ -33,7 +34,11 @@ class Indexer:
         self._names = 0
 
     def run(self, leave: threading.Event) -> None:
-        known = self._load()
+        tables = self._load()
+        if self._is_current(tables):
+            return
+        known = dict(chain.from_iterable(table.listings() for table in tables))
+        self._stored_rows = sum(len(table.folders) for table in tables)
         reached, unsaved = self._reached, self._unsaved
         began = reported = saved = time.monotonic()
         for folder, listing, changed in walk(self._scope.roots, self._scope, known):
@@ -54,15 +59,33 @@ class Indexer:
                 reported = time.monotonic()
         self._finish()
 
-    def _load(self) -> dict[bytes, Listing]:
-        known: dict[bytes, Listing] = {}
+    def _load(self) -> list[Table]:
+        tables: list[Table] = []
         for name in self._shelf.parts():
             if part := self._shelf.load(name):
                 self._parts.append(name)
-                for table in part:
-                    known.update(table.listings())
-                    self._stored_rows += len(table.folders)
-        return known
+                tables += part
+        return tables
+
+    def _is_current(self, tables: list[Table]) -> bool:
+        """Half the cost of a walk, for the many passes in which nothing has changed."""
+        summary, roots = self._shelf.summary(), self._scope.roots
+        if not summary or (summary.finished, summary.parts) != (tuple(self._scope), self._parts):
+            return False
+        if any(
+            os.path.isdir(root) and not any(root in t.folders for t in tables) for root in roots
+        ):
+            return False
+        try:
+            for table in tables:
+                for number, status in enumerate(map(os.stat, table.folders)):
+                    if stamp(status) != table.stamps[number]:
+                        folder = table.folders[number]
+                        if not same(listed(folder, status, folder in roots), table.listing(number)):
+                            return False
+        except OSError:
+            return False
+        return True
 
     def _save(self, listings: dict[bytes, Listing]) -> None:
         if listings:

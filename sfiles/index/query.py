@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from sfiles.index.hits import Hit
 from sfiles.index.keys import fold
 from sfiles.index.typos import corrections
 from sfiles.index.view import View, is_private
-from sfiles.index.words import by_words
+from sfiles.index.words import BY_ACCIDENT, by_words
 
 _LONGEST = 500
 
@@ -34,33 +34,38 @@ class Search:
         if query.startswith("~/"):
             query = home + query[2:]
         if is_glob(query):
-            hits = self._shown(by_glob(self.ground, query))
+            _, hits = self._shown((0, entry) for entry in by_glob(self.ground, query))
             if hits or ("*" in query and " " not in query):
                 return hits, ""
         query = query.removeprefix(home).replace("*", " ").replace("?", " ").strip(" /")
-        for corrected, reading in self._readings(query):
-            if hits := self._shown(by_words(self.ground, reading, self.wanted)):
-                return hits, corrected
-        return [], ""
+        fit, hits = self._by_words(query)
+        if not hits and "." in query.lstrip("."):  # `tax.pdf` for `tax 2023.pdf`
+            fit, hits = self._by_words(" .".join(query.rsplit(".", 1)))
+        if fit >= BY_ACCIDENT:
+            for group in corrections(self.ground, query):
+                # Of two that fit as well, the commoner is likelier.
+                tries = [(*self._by_words(mended), mended) for mended in group]
+                if better := [tried for tried in tries if tried[0] < BY_ACCIDENT]:
+                    return min(better, key=lambda tried: (tried[0], -len(tried[1])))[1:]
+        return hits, ""
 
-    def _readings(self, query: str) -> Iterator[tuple[str, str]]:
-        yield "", query
-        if "." in query.lstrip("."):  # `tax.pdf` for `tax 2023.pdf`
-            yield "", " .".join(query.rsplit(".", 1))
-        for corrected in corrections(self.ground, query):
-            yield corrected, corrected
+    def _by_words(self, query: str) -> tuple[int, list[Hit]]:
+        return self._shown(by_words(self.ground, query, self.wanted))
 
-    def _shown(self, entries: Iterable[Entry]) -> list[Hit]:
+    def _shown(self, entries: Iterable[tuple[int, Entry]]) -> tuple[int, list[Hit]]:
+        """The hits, after the best of their fits."""
+        best = BY_ACCIDENT
         hits: list[Hit] = []
         seen: set[Entry] = set()
-        for entry in entries:
+        for fit, entry in entries:
             if entry not in seen:
                 seen.add(entry)
                 if hit := self._hit(*entry):
                     hits.append(hit)
+                    best = min(best, fit)
                     if len(hits) == self.wanted:
                         break
-        return hits
+        return best, hits
 
     def _hit(self, folder: bytes, name: bytes) -> Hit | None:
         if self._is_behind_link(folder) and folder + name not in self.ground.granted:

@@ -1,6 +1,7 @@
 """Which folders are indexed. The indexer loads this, so it imports little."""
 
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 # Names that begin with a dot are skipped as well.
@@ -15,16 +16,18 @@ class Scope(NamedTuple):
     skipped_folders: list[bytes]
     skipped_names: list[str]
 
-    def landmarks(self) -> frozenset[str]:
-        """The only names for which `skips` can be true."""
-        return frozenset([*map(last_name, self.skipped_folders), *self.skipped_names])
+    def skip_test(self) -> Callable[[bytes], bool]:
+        """Makes the test of whether a folder is skipped, which most pass by name alone."""
+        names = frozenset(self.skipped_names)
+        places: dict[str, list[bytes]] = {}
+        for folder in self.skipped_folders:
+            places.setdefault(last_name(folder), []).append(folder)
 
-    def skips(self, folder: bytes) -> bool:
-        name = last_name(folder)
-        return name in self.skipped_names or any(
-            last_name(skipped) == name and _same(folder, skipped)
-            for skipped in self.skipped_folders
-        )
+        def skips(folder: bytes) -> bool:
+            name = last_name(folder)
+            return name in names or (name in places and any(_same(folder, p) for p in places[name]))
+
+        return skips
 
 
 def last_name(path: bytes) -> str:

@@ -5,6 +5,7 @@ since every hit is looked for on the disk before it is returned.
 """
 
 import marshal
+import mmap
 import os
 import time
 import zlib
@@ -35,7 +36,7 @@ class Shelf:
 
     def load(self, name: str) -> Part | None:
         tables = self._read(name)
-        return Part(*(Table(*fields) for fields in tables)) if tables else None
+        return Part(*map(Table.unpacked, tables)) if tables else None
 
     def add(self, part: Part) -> str:
         name = f"{time.time_ns():020}.part"
@@ -71,13 +72,18 @@ class Shelf:
     def _read(self, name: str) -> Any:
         """A damaged file is removed, so that what it held is listed again."""
         try:
-            with open(os.path.join(self.folder, name), "rb") as file:
-                head, body = file.read(len(_FORMAT) + 4), file.read()
+            # Mapped for a moment: a copy would leave a hole of its size in the app's heap.
+            with (
+                open(os.path.join(self.folder, name), "rb") as file,
+                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
+                memoryview(mapped)[len(_head(b"")) :] as body,
+            ):
+                if mapped[: len(_head(b""))] == _head(body):
+                    return marshal.loads(body)
         except OSError:
             return None
-        if head == _head(body):
-            with suppress(ValueError, EOFError, TypeError):  # written by a newer Python
-                return marshal.loads(body)
+        except (ValueError, EOFError):  # empty, or written by a newer Python
+            pass
         self._remove(name)
         return None
 
@@ -99,5 +105,5 @@ class Shelf:
             os.remove(os.path.join(self.folder, name))
 
 
-def _head(body: bytes) -> bytes:
+def _head(body: bytes | memoryview) -> bytes:
     return _FORMAT + zlib.crc32(body).to_bytes(4)

@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -21,6 +22,7 @@ from sfiles.index.shelf import Shelf
 REFRESH_SECONDS = 600.0
 # A killed indexer is started again after each of these; then the user is told.
 _RETRY_SECONDS = (0.2, 2.0)
+_REPORT = re.compile(rb"\d+ \d+ [0-9a-f]+\r?\n")
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,7 @@ class Supervisor:
         assert child.stdout
         began, last_words = time.monotonic(), b""
         for line in child.stdout:
-            if line[:1].isdigit():
+            if _REPORT.fullmatch(line):
                 self._show_report(line, time.monotonic() - began)
             else:
                 last_words = line

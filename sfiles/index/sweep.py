@@ -4,9 +4,12 @@ That is one `stat` a folder. Unlike a watcher it costs nothing while idle, canno
 watches or miss an event, works on network drives, and needs no running app.
 """
 
+import os
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from sfiles.base.locations import real
 from sfiles.index.table import Part, make_part
 from sfiles.index.view import View
 from sfiles.index.walk import UNTRUSTED, Listing, same, walk
@@ -66,6 +69,7 @@ class Sweep:
     def _walk(self, view: View) -> Iterator[None]:
         granted = tuple(view.granted)
         roots = [*(folder for folder in self._first if folder.startswith(granted)), *granted]
+        roots = [root for root in roots if real(path := Path(os.fsdecode(root))) == path]
         reached = set()
         for folder, listing, changed in walk(roots, view.scope, self._known):
             reached.add(folder)
@@ -76,6 +80,8 @@ class Sweep:
         for gone in self._changed.keys() - reached:
             del self._changed[gone], self._known[gone]
             self._part = None
+        # The next walk gets to the others by itself.
+        self._first = [folder for folder in self._first if b"/." in folder]
         self.reached = reached
 
 

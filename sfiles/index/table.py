@@ -2,10 +2,11 @@
 
 import os
 import re
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
-from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
 
 from sfiles.index.keys import ASCII_KEY, fold, name_key
 from sfiles.index.walk import Listing
@@ -25,24 +26,31 @@ _SLICE = 1 << 17
 class Table(NamedTuple):
     """Folders are sorted, so whatever lies under one is a single stretch of `names`."""
 
+    stamps: Sequence[float]
+    starts: Sequence[int]  # where each folder's names begin, then where the last one's end
+    trail_starts: Sequence[int]
     folders: list[bytes]
-    stamps: list[float]
-    starts: list[int]  # where each folder's names begin, then where the last one's end
     names: bytes
     keys: bytes  # each name's key, at the name's own offset
-    trail_starts: list[int]
     trails: bytes  # the key of each folder's path, without the home folder's
     vocabulary: dict[int, str]  # the words of each length, with spaces between
+
+    @classmethod
+    def unpacked(cls, fields: Sequence[Any]) -> "Table":
+        """marshal turns an array into bytes."""
+        stamps, starts, trail_starts, *rest = fields
+        return cls(array("d", stamps), array("q", starts), array("q", trail_starts), *rest)
 
     def span(self, folder: bytes) -> Span:
         after = folder[:-1] + b"0"  # "0" follows "/"
         return bisect_left(self.folders, folder), bisect_left(self.folders, after)
 
     def listings(self, under: bytes = b"") -> Iterator[tuple[bytes, Listing]]:
-        first, last = self.span(under) if under else (0, len(self.folders))
-        names = [self.names[start:end] for start, end in pairwise(self.starts[first : last + 1])]
-        listings = zip(self.stamps[first:last], names, strict=True)
-        return zip(self.folders[first:last], listings, strict=True)
+        numbers = range(*self.span(under)) if under else range(len(self.folders))
+        return ((self.folders[number], self.listing(number)) for number in numbers)
+
+    def listing(self, number: int) -> Listing:
+        return self.stamps[number], self.names[self.starts[number] : self.starts[number + 1]]
 
     def entry(self, offset: int) -> tuple[bytes, bytes]:
         """The folder and the name that follows the NUL at `offset`."""
@@ -77,12 +85,12 @@ def _make_table(folders: list[bytes], listings: Mapping[bytes, Listing], home: b
     trails = [trail if trail.isascii() else name_key(trail) + b"/" for trail in trails]
     all_names = b"".join([*names, b"\0"])
     return Table(
+        array("d", [row[0] for row in rows]),
+        array("q", accumulate(map(len, names), initial=0)),
+        array("q", accumulate(map(len, trails), initial=0)),
         folders,
-        [row[0] for row in rows],
-        list(accumulate(map(len, names), initial=0)),
         all_names,
         b"".join([*keys, b"\0"]).translate(ASCII_KEY),
-        list(accumulate(map(len, trails), initial=0)),
         b"".join(trails).translate(ASCII_KEY),
         _vocabulary(all_names),
     )

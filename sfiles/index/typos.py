@@ -2,27 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import groupby, product
 
 from sfiles.index.ground import Ground
 
 _WORD = re.compile(r"([^\W\d_]{3,})")
 _MOST_WORDS = 6
-_MOST_CHOICES = 4
-_MOST_TRIES = 8
+_MOST_CHOICES = 5
+_MOST_TRIES = 10
+_DOUBT = 100
 
 
-def corrections(ground: Ground, query: str) -> Iterator[str]:
-    """The likeliest first."""
+def corrections(ground: Ground, query: str) -> Iterator[list[str]]:
+    """In groups, likeliest first. Each group doubts one more word that does occur in names."""
     pieces = _WORD.split(query)
     words = pieces[1::2]
     if len(words) > _MOST_WORDS:
         return
-    readings = product(*(_choices(ground, word) for word in words))
-    for reading in sorted(readings, key=lambda r: sum(cost for cost, _ in r))[:_MOST_TRIES]:
-        pieces[1::2] = [word for _, word in reading]
-        if pieces[1::2] != words:
-            yield "".join(pieces)
+    choices = product(*(_choices(ground, word) for word in words))
+    readings = sorted((sum(cost for cost, _ in c), [word for _, word in c]) for c in choices)
+    for _, group in groupby(readings[:_MOST_TRIES], lambda reading: reading[0] // _DOUBT):
+        texts = []
+        for _, mended in group:
+            if mended != words:
+                pieces[1::2] = mended
+                texts.append("".join(pieces))
+        yield texts
 
 
 def _choices(ground: Ground, word: str) -> list[tuple[int, str]]:
@@ -38,9 +43,10 @@ def _choices(ground: Ground, word: str) -> list[tuple[int, str]]:
     ).split()
     found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
     near = {other for other, _, _ in found}
-    others = sorted((_unlikeliness(word, other), other) for other in near - {word})
+    doubt = _DOUBT if word in near else 0
+    others = sorted((doubt + _unlikeliness(word, other), other) for other in near - {word})
     # A word that no name holds whole may still be part of one.
-    return [(0 if word in near else 4, word), *others[:_MOST_CHOICES]]
+    return [(0 if doubt else 4, word), *others[:_MOST_CHOICES]]
 
 
 def _unlikeliness(typed: str, meant: str) -> int:

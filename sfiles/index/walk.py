@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 
-from sfiles.index.scope import SKIPPED, Scope, last_name
+from sfiles.index.scope import SKIPPED, Scope
 
 # A folder's stamp, and its names, each after a NUL. Folders come first and end in a slash.
 Listing = tuple[float, bytes]
@@ -22,8 +22,7 @@ def walk(
     roots = list(roots)
     # Each root gets its own turn, so the walk from one above it leaves it out.
     apart = set(roots)
-    landmarks = scope.landmarks()
-    plain_landmarks = {f"{name}/".encode() for name in landmarks if name.isascii()}
+    skips = scope.skip_test()
     for root in dict.fromkeys(roots):
         if os.path.islink(root[:-1]):
             continue
@@ -33,25 +32,16 @@ def walk(
                 status = os.stat(folder)
             except OSError:
                 continue
-            stamp = status.st_mtime + status.st_ctime
             listing = before = known.get(folder)
-            if listing is None or listing[0] != stamp:
-                settled = all(
-                    abs(time.time() - moment) > SETTLING_SECONDS
-                    for moment in (status.st_mtime, status.st_ctime)
-                )
-                listing = _listed(folder, stamp if settled else UNTRUSTED, folder is root)
+            if listing is None or listing[0] != stamp(status):
+                listing = listed(folder, status, folder is root)
             yield folder, listing, listing is not before and not same(listing, before)
             names = listing[1]
             if (last_slash := names.rfind(b"/")) < 0:
                 continue
             for name in names[1 : last_slash + 1].split(b"\0"):
                 inner = folder + name
-                if name.isascii():
-                    doubtful = name.lower() in plain_landmarks
-                else:
-                    doubtful = last_name(name) in landmarks
-                if name and inner not in apart and not (doubtful and scope.skips(inner)):
+                if name and inner not in apart and not skips(inner):
                     queue.append(inner)
 
 
@@ -62,7 +52,15 @@ def same(listing: Listing, other: Listing | None) -> bool:
     return set(listing[1].split(b"\0")) == set(other[1].split(b"\0"))
 
 
-def _listed(folder: bytes, stamp: float, is_root: bool) -> Listing:
+def stamp(status: os.stat_result) -> float:
+    """The change time also catches a folder that was swapped for another, or made readable."""
+    return status.st_mtime + status.st_ctime
+
+
+def listed(folder: bytes, status: os.stat_result, is_root: bool) -> Listing:
+    """Without links and hidden folders. A virtual environment counts as empty."""
+    now = time.time()
+    settled = min(abs(now - status.st_mtime), abs(now - status.st_ctime)) > SETTLING_SECONDS
     folders, files = [b""], []
     try:
         with os.scandir(folder) as entries:
@@ -77,7 +75,7 @@ def _listed(folder: bytes, stamp: float, is_root: bool) -> Listing:
         return UNTRUSTED, b""
     if not is_root and (b"pyvenv.cfg" in files or b"conda-meta/" in folders):
         return UNTRUSTED, b""
-    return stamp, b"\0".join(folders + files)
+    return stamp(status) if settled else UNTRUSTED, b"\0".join(folders + files)
 
 
 def _is_hidden(folder: os.DirEntry[bytes]) -> bool:

@@ -1,97 +1,118 @@
 """Queries made of words, best hits first."""
 
+import heapq
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from sfiles.index.ground import Entry, Ground, Zone
 from sfiles.index.keys import text_key
 from sfiles.index.scan import scan
-from sfiles.index.table import Span
+from sfiles.index.table import Table
 
-_WHOLE_NAME, _FIRST_WORDS, _PREFIX, _WORD_STARTS, _ANYWHERE = range(5)
+# How well a name fits, best first. The last is `idex` in `ValidExample`.
+WHOLE_NAME, FIRST_WORDS, PREFIX, WORD_STARTS, ANYWHERE, BY_ACCIDENT = range(6)
 _PARTLY_IN_FOLDER = 2  # so `2023/tax.pdf` beats `syntax 120234.txt` for `tax 2023`
+_HUMP = re.compile(rb"[a-z][A-Z]")
+
+# A zone's number, and an offset in its table.
+_Place = tuple[int, int]
 
 
-def by_words(ground: Ground, query: str, wanted: int) -> Iterator[Entry]:
-    """Ranking every hit would be the cost, so only a sample is, and a wider one on demand.
-
-    An entry may be yielded more than once.
-    """
+def by_words(ground: Ground, query: str, wanted: int) -> Iterator[tuple[int, Entry]]:
+    """Yields each entry, perhaps more than once, with its fit."""
     phrase = text_key(query)
     if not phrase.split():
         return
-    for zones in ground.layers():
-        size, complete = wanted, False
-        while not complete:
-            samples = [_sample(zone, phrase, size) for zone in zones]
-            ranked = [
-                (*rank, number, offset)
-                for number, (zone, (offsets, _)) in enumerate(zip(zones, samples, strict=True))
-                for rank, offset in _ranks(zone, offsets, phrase)
-            ]
-            for *_, number, offset in sorted(ranked):
-                yield zones[number].table.entry(offset)
-            size, complete = size * 8, all(is_all for _, is_all in samples)
+    ordinary, clutter = ground.layers
+    # Clutter passes only vague hits, and only with a name that fits well. Several words that
+    # make up a whole name are stronger evidence than one.
+    handicap = 0.5 + (WORD_STARTS if len(phrase.split()) == 1 else PREFIX)
+
+    def handicapped() -> Iterator[tuple[float, int, Entry | None]]:
+        yield handicap, 0, None  # puts off the search until the merge gets this far
+        for fit, entry in _ranked(clutter, phrase, wanted):
+            yield fit + handicap, fit, entry
+
+    plain = ((fit, fit, entry) for fit, entry in _ranked(ordinary, phrase, wanted))
+    for _, fit, entry in heapq.merge(plain, handicapped(), key=lambda hit: hit[0]):
+        if entry:
+            yield fit, entry
 
 
-def _sample(zone: Zone, phrase: bytes, size: int) -> tuple[set[int], bool]:
-    """Hits among which are the best `size`, and whether they are all that there are."""
-    # A longer word is usually rarer, and so leaps further.
-    words = sorted(set(phrase.split()), key=len, reverse=True)
-    offsets = set(islice(scan(zone.table, zone.whole, words, True), size * 2))
-    if len(offsets) < size * 2:
-        return offsets, True
-
-    def gather(span: Span, needles: list[bytes], folders_count: bool = False) -> bool:
-        """Returns whether there may be more."""
-        found = list(islice(scan(zone.table, span, needles, folders_count), size))
-        offsets.update(found)
-        return len(found) == size
-
-    for span in dict.fromkeys([*zone.granted, zone.whole]):
-        if span != zone.whole and not gather(span, words, True):
-            continue
-        if gather(span, [b"\0" + phrase]):
-            # The narrower needles are needed only where a wide one finds too much.
-            if not gather(span, [b"\0" + phrase + b"."]):
-                gather(span, [b"\0" + phrase + b" "])
-            gather(span, [b"\0" + phrase + b"\0"])
-        elif len(words) == 1:
-            gather(span, [b" " + words[0]])
-        else:
-            gather(span, words)
-    return offsets, False
-
-
-def _ranks(
-    zone: Zone, offsets: set[int], phrase: bytes
-) -> Iterator[tuple[tuple[int, bool, int], int]]:
-    """By how well the name fits, then granted first, then shorter first."""
-    keys, starts = zone.table.keys, zone.table.starts
-    granted = [range(starts[first], starts[last]) for first, last in zone.granted]
+def _ranked(zones: list[Zone], phrase: bytes, size: int) -> Iterator[tuple[int, Entry]]:
+    """Ranking every hit would be the cost, so only a sample is, and a wider one on demand."""
     words = phrase.split()
-    for offset in offsets:
-        key = keys[offset + 1 : keys.find(b"\0", offset + 1)]
-        if len(words) == 1 or len(named := [word for word in words if word in key]) == len(words):
-            fit = _fit(key, phrase, words)
-        else:
-            fit = _fit(key, b" ".join(named), named) + _PARTLY_IN_FOLDER
-        outside = True
-        for stretch in granted:
-            outside = outside and offset not in stretch
-        yield (fit, outside, len(key)), offset
+    complete = False
+    while not complete:
+        places, complete = _sample(zones, phrase, size)
+        ranked = []
+        for number, offset in places:
+            zone = zones[number]
+            key = zone.table.keys[offset + 1 : zone.table.keys.find(b"\0", offset + 1)]
+            named = words if len(words) == 1 else [word for word in words if word in key]
+            if len(named) == len(words):
+                fit = _fit(zone.table, offset, key, phrase, words)
+            else:
+                fit = _fit(zone.table, offset, key, b" ".join(named), named)
+                fit = max(fit, min(fit + _PARTLY_IN_FOLDER, ANYWHERE))
+            ranked.append((fit, not zone.grants(offset), len(key), number, offset))
+        for fit, _, _, number, offset in sorted(ranked):
+            yield fit, zones[number].table.entry(offset)
+        size *= 8
 
 
-def _fit(key: bytes, phrase: bytes, words: list[bytes]) -> int:
+def _sample(zones: list[Zone], phrase: bytes, size: int) -> tuple[set[_Place], bool]:
+    """Hits of each good kind, granted ones first, and whether they are all that there are."""
+    # A longer word is usually rarer, and so leaps further.
+    words = sorted(set(phrase.split()), key=lambda word: (-len(word), word))
+    whole = [(number, zone.whole) for number, zone in enumerate(zones)]
+    granted = [(number, span) for number, zone in enumerate(zones) for span in zone.granted]
+    places: set[_Place] = set()
+
+    def gather(needles: list[bytes], most: int = size, folders_count: bool = False) -> bool:
+        """Returns whether there may be more."""
+        hits = (
+            (number, offset)
+            for number, span in spans
+            for offset in scan(zones[number].table, span, needles, folders_count)
+        )
+        found = list(islice(hits, most))
+        places.update(found)
+        return len(found) == most
+
+    spans = whole
+    if not gather(words, size * 2, folders_count=True):
+        return places, True
+    # A narrower needle is needed only where a wider one finds too much.
+    for spans in (granted, whole):
+        if spans is granted and not gather(words, folders_count=True):
+            continue
+        if not gather([b"\0" + phrase]):
+            if len(words) > 1:
+                gather(words)
+            elif not gather([b" " + words[0]]):
+                gather([phrase + b"."])  # where the short names are
+        elif not gather([b"\0" + phrase + b"."]):
+            gather([b"\0" + phrase + b"\0"])
+            gather([b"\0" + phrase + b" "])
+    return places, False
+
+
+def _fit(table: Table, offset: int, key: bytes, phrase: bytes, words: list[bytes]) -> int:
     if key.startswith(phrase):
         following = key[len(phrase) : len(phrase) + 1]
         if following in b".":  # also true at the end of the name
-            return _WHOLE_NAME
-        return _FIRST_WORDS if following == b" " else _PREFIX
-    spaced = b" " + key
+            return WHOLE_NAME
+        return FIRST_WORDS if following == b" " else PREFIX
+    if len(words) > 1 and set(words) <= (own := set(key.partition(b".")[0].split())):
+        return FIRST_WORDS if len(own) == len(words) else PREFIX
+    fit = WORD_STARTS
     for word in words:
-        if b" " + word not in spaced and b"." + word.lstrip(b".") not in key:
-            return _ANYWHERE
-    if len(words) > 1 and sorted(key.partition(b".")[0].split()) == sorted(words):
-        return _FIRST_WORDS
-    return _WORD_STARTS
+        at = key.find(word)
+        if at and word[:1] != b"." and key[at - 1] != ord(".") and b" " + word not in key:
+            # The name itself still has its capitals.
+            spelled = table.names[offset + at : offset + at + 1 + len(word)]
+            if not _HUMP.match(spelled):
+                fit = max(fit, BY_ACCIDENT if _HUMP.search(spelled) else ANYWHERE)
+    return fit
