@@ -7,7 +7,7 @@ from itertools import groupby
 from pypdf import PdfWriter
 from pypdf.generic import IndirectObject, StreamObject
 
-from sfiles.forms.direction import is_right_to_left
+from sfiles.forms.direction import drawing_order, is_right_to_left, levels
 from sfiles.forms.embedding import ASCENT, DESCENT, EmbeddedFont
 from sfiles.forms.fonts import EM
 from sfiles.forms.objects import add_stream, entry, numbers, put, subdictionary, text_of, whole
@@ -94,9 +94,11 @@ class Painter:
         elif canvas.cells:
             marks, fits = self._comb(canvas, text)
         else:
-            marks, fits = self._lines(
-                canvas, text if widget.multiline else " ".join(text.split("\n"))
-            )
+            text = text if widget.multiline else text.replace("\n", " ")
+            marks, fits = self._lines(canvas, text, _SMALLEST)
+            if not fits and widget.selected:
+                # Nobody can shorten a listed choice: the form means its beginning to show.
+                marks, fits = self._lines(canvas, text, canvas.size)[0], True
         # A viewer that edits the field replaces what lies between BMC and EMC.
         clip = f"0 0 {canvas.width:.2f} {canvas.height:.2f} re W n"
         drawing = self._stream(canvas, ["/Tx BMC q", clip, *marks, "Q EMC"])
@@ -106,8 +108,7 @@ class Painter:
     def _draw_box(self, canvas: _Canvas) -> None:
         """Keeps the form's own mark if it has one."""
         widget = canvas.widget
-        own = entry(widget.node, "/AP", "/N", widget.on_state)
-        if isinstance(own, StreamObject) and own.get_data().strip():
+        if _is_sound(entry(widget.node, "/AP", "/N", widget.on_state), widget):
             return
         side = min(canvas.width, canvas.height)
         x, y = (canvas.width - side) / 2, (canvas.height - side) / 2
@@ -118,13 +119,14 @@ class Painter:
         states = {widget.on_state: self._stream(canvas, tick), OFF: self._stream(canvas, [])}
         put(subdictionary(widget.node, "/AP"), "/N", states)
 
-    def _lines(self, canvas: _Canvas, text: str) -> tuple[list[str], bool]:
+    def _lines(self, canvas: _Canvas, text: str, smallest: float) -> tuple[list[str], bool]:
         """Shrinks the text until it fits."""
-        size = max(_SMALLEST, min(canvas.size, canvas.height / _LINE_HEIGHT))
+        size = max(smallest, min(canvas.size, canvas.height / _LINE_HEIGHT))
+        paragraphs = [(paragraph, is_right_to_left(paragraph)) for paragraph in text.split("\n")]
         while True:
             lines = [
-                (line, is_right_to_left(paragraph))
-                for paragraph in text.split("\n")
+                (line, right_to_left)
+                for paragraph, right_to_left in paragraphs
                 for line in self._broken(canvas, paragraph, size)
             ]
             height = size * ((len(lines) - 1) * _LEADING + _LINE_HEIGHT)
@@ -132,9 +134,9 @@ class Painter:
                 canvas.widget.multiline
                 or width(self._shaper.shape(*lines[0])) * size / EM <= canvas.room
             )
-            if fits or size <= _SMALLEST:
+            if fits or size <= smallest:
                 break
-            size = max(_SMALLEST, size * 0.95)
+            size = max(smallest, size * 0.95)
         spare = max(0, canvas.height - height) / 2
         top = canvas.height - (min(spare, canvas.margin) if canvas.widget.multiline else spare)
         marks = []
@@ -151,17 +153,19 @@ class Painter:
         return [paragraph]
 
     def _comb(self, canvas: _Canvas, text: str) -> tuple[list[str], bool]:
-        letters = [self._shaper.shape(letter, False) for letter in clusters(text)]
+        right_to_left, cells = is_right_to_left(text), clusters(text)
+        directions = levels("".join(cell[0] for cell in cells), right_to_left)
+        ordered = drawing_order(list(zip(directions, cells, strict=True)))
+        letters = [self._shaper.shape(cell, level % 2 == 1) for level, cell in ordered]
         cell = canvas.width / canvas.cells
         widest = max(1, *map(width, letters))
         size = min(canvas.size, canvas.height / _LINE_HEIGHT, cell * EM / widest)
-        right_to_left = is_right_to_left(text)
         alignment = min(2, whole(canvas.widget.inherited("/Q")) or 2 * right_to_left)
         first = max(0, canvas.cells - len(letters)) * alignment // 2
         y = canvas.height / 2 - size * _MIDDLE
         marks = [
             self._show(canvas, glyphs, size, (at + 0.5) * cell - width(glyphs) * size / EM / 2, y)
-            for at, glyphs in enumerate(letters[:: -1 if right_to_left else 1], first)
+            for at, glyphs in enumerate(letters, first)
         ]
         return marks, len(letters) <= canvas.cells
 
@@ -175,7 +179,7 @@ class Painter:
         top = 0 if max(chosen, default=0) < count else min(chosen[0], len(options) - count)
         put(widget.holder, "/TI", top)
         if chosen and chosen[-1] >= top + count:
-            return self._lines(canvas, ", ".join(options[at].shown for at in chosen))
+            return self._lines(canvas, ", ".join(options[at].shown for at in chosen), _SMALLEST)
         marks = []
         for row, option in enumerate(options[top : top + count]):
             y = canvas.height - canvas.border - (row + 1) * step
@@ -211,6 +215,15 @@ class Painter:
             "/Resources": {"/Font": fonts},
         }
         return add_stream(self._writer, content.encode("ascii", "ignore"), entries)
+
+
+def _is_sound(drawing: object, widget: Widget) -> bool:
+    """Some forms ship an empty mark, or one in a font that they lack."""
+    if not isinstance(drawing, StreamObject) or not (content := drawing.get_data().strip()):
+        return False
+    fonts = entry(drawing, "/Resources", "/Font") or entry(widget.form, "/DR", "/Font") or {}
+    used = re.findall(r"(/\S*)\s+[\d.]+\s+Tf", content.decode("latin-1"))
+    return all(name in fonts for name in used)
 
 
 def _paint(colour: list[float]) -> str:

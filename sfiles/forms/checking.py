@@ -121,7 +121,7 @@ def _chosen(widget: Widget, answer: str) -> str:
         found = {_option(widget, part) for part in re.split(separator, answer) if part.strip()}
         if found and None not in found:
             return "\n".join(dict.fromkeys(o.stored for o in widget.options if o.stored in found))
-    names = [option.shown.strip() for option in widget.options if option.shown.strip()]
+    names = widget.choices
     if widget.has(Flag.EDITABLE) or not names:
         return _text_value(widget, answer)
     # Of a list too long to show, the likeliest come first.
@@ -136,7 +136,10 @@ def _option(widget: Widget, answer: str) -> str | None:
             for option in widget.options:
                 if same(option[side]) == same(answer) != "":
                     return option.stored
-    return None
+    # A long choice is listed by its beginning.
+    start = _folded(answer.rstrip("…"))
+    begun = {option.stored for option in widget.options if _folded(option.shown).startswith(start)}
+    return begun.pop() if len(begun) == 1 and len(answer) > 20 else None
 
 
 def _folded(text: str) -> str:

@@ -4,12 +4,13 @@ Only printed text and the widgets' places decide the order, and a fill changes n
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from sfiles.forms.document import Document
 from sfiles.forms.labels import attach_labels
 from sfiles.forms.layout import Item, Spot, paragraphs, regions, rows, split
-from sfiles.forms.printed import read_print
+from sfiles.forms.printed import read_print, typed_on
 from sfiles.forms.widgets import Kind, Widget
 
 
@@ -27,10 +28,15 @@ class Field:
 class Page:
     rows: list[list[Item]]
     sideways: str
-    spots: list[Spot] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.spots = [spot for row in self.rows for spot in split(row)[1]]
+    @cached_property
+    def spots(self) -> list[Spot]:
+        return [spot for row in self.rows for spot in split(row)[1]]
+
+    @cached_property
+    def words(self) -> set[str]:
+        texts = [phrase.text for row in self.rows for phrase in split(row)[0]]
+        return set(" ".join([*texts, *(spot.lead for spot in self.spots)]).split())
 
 
 class Form:
@@ -62,10 +68,11 @@ class Form:
     def _lay_out(self, number: int) -> Page:
         widgets = self._widgets[number]
         printed = read_print(self.document.printed[number - 1], widgets)
-        spots = [Spot(w, w.box.mirrored() if printed.mirrored else w.box) for w in widgets]
+        phrases = [*printed.phrases, *typed_on(self.document.pdf.pages[number - 1], printed)]
+        spots = [Spot(widget, printed.place(widget)) for widget in widgets]
         found = [
             row
-            for region in regions([*printed.phrases, *spots])
+            for region in regions([*phrases, *spots])
             for row in rows(attach_labels(paragraphs(region)))
         ]
         return Page(found, printed.sideways)
@@ -77,9 +84,15 @@ class Form:
         for spot in spots:
             widget = spot.widget
             if widget.kind is not Kind.SIGNATURE and _key(widget) not in self._by_key:
-                label = spot.hint or spot.label
+                label = _full_label(spot)
                 new = Field(len(self.fields) + 1, widget, label, asked or widget.tooltip)
                 self.fields[new.number] = self._by_key[_key(widget)] = new
+
+
+def _full_label(spot: Spot) -> str:
+    if spot.is_box or spot.hint in ("", spot.label):
+        return spot.label or spot.widget.name
+    return spot.hint if spot.label.rstrip(":") in spot.hint else f"{spot.label} ({spot.hint})"
 
 
 def _key(widget: Widget) -> object:

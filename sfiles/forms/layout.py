@@ -42,7 +42,9 @@ def neighbour(item: Item, others: Sequence[Item], side: int) -> Item | None:
     beside = (
         other
         for other in others
-        if box.level_with(other.box)
+        if other.box.top < box.bottom  # the cheap test first: this is the hottest loop
+        and other.box.bottom > box.top
+        and box.level_with(other.box)
         and (other.box.x - box.x) * side > 0
         and box.shared_width(other.box) < min(8, box.width / 2, other.box.width / 2)
     )
@@ -133,12 +135,20 @@ def paragraphs(items: list[Item]) -> list[Item]:
             before = None
         own = {side for side in (before, after) if side}
         block = next((block for block in reversed(blocks) if block.takes(phrase, own, spots)), None)
-        if block:
+        if block and not _heads_several(block.lines[-1], phrase, phrases):
             block.lines.append(phrase)
             block.fields |= own
         else:
             blocks.append(_Block([phrase], own))
     return [*(block.joined() for block in blocks), *spots]
+
+
+def _heads_several(above: Phrase, line: Phrase, phrases: list[Phrase]) -> bool:
+    """A heading over two columns does not continue into one of them."""
+    level = (other for other in phrases if other is not line and abs(other.box.y - line.box.y) < 1)
+    return above.box.width < 200 and any(
+        other.has_words and above.box.shared_width(other.box) > 10 for other in level
+    )
 
 
 @dataclass
@@ -152,7 +162,9 @@ class _Block:
         if not (
             0.7 * size < line.box.y - last.box.y < 1.42 * size
             and max(last.size, line.size) < 1.2 * size
-            and (abs(line.box.left - last.box.left) < 2 * size or abs(line.box.x - last.box.x) < 3)
+            and (
+                abs(line.box.left - last.box.left) < 2.6 * size or abs(line.box.x - last.box.x) < 3
+            )
             and line.box.shared_width(last.box) > 0
             and last.has_words
             and (line.has_words or len(line.text) > 4)

@@ -41,7 +41,7 @@ def _details(spot: Spot, number: int, listed: dict[str, int]) -> Iterator[str]:
 
 
 def _choices(widget: Widget, number: int, listed: dict[str, int]) -> str:
-    names = [option.shown.strip() for option in widget.options if option.shown.strip()]
+    names = widget.choices
     how = "any of" if widget.has(Flag.MULTI_SELECT) else "one of"
     if widget.has(Flag.EDITABLE) or not names:
         how = "any text, or"
@@ -54,6 +54,9 @@ def _choices(widget: Widget, number: int, listed: dict[str, int]) -> str:
 def some_of(names: list[str], room: int) -> str:
     """As many names as fit, and a count of the rest."""
     kept: list[str] = []
+    if sum(map(len, names)) > room:
+        cut = [shortened(name, max(30, room // len(names) - 1)) for name in names]
+        names = cut if len(set(cut)) == len(set(names)) else names
     for name in names:
         room -= len(name) + 1
         if room < 0 and kept:

@@ -82,7 +82,9 @@ def pdf_value(value: object) -> PdfObject:
 
 
 def pdf_text(text: str) -> TextStringObject:
-    return TextStringObject(text)
+    # PDF's own 8-bit encoding would make "þÿ" a byte order mark.
+    wide = codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+    return TextStringObject(text if text.isascii() else wide)
 
 
 def put(node: DictionaryObject, key: str, value: object) -> None:

@@ -10,11 +10,15 @@ from itertools import groupby
 
 import pypdfium2
 import pypdfium2.raw as pdfium
+from pypdf import PageObject
 
 from sfiles.forms.geometry import Box, around, upright
-from sfiles.forms.widgets import Kind, Widget
+from sfiles.forms.objects import entry, items, numbers, text_of
+from sfiles.forms.widgets import Kind, Widget, rotation_of
 
 _BLANK = re.compile(r"_+|[.…·]{3,}|…+|-{4,}|[\ue000-\uf8ff\ufffd\ufffe□☐❑❏❒▢◻○◯►▶]+")
+_ITEM_NUMBER = re.compile(r"\d+\.([a-z]\.)?|•")
+_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}|.[,.;:)]")
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
@@ -38,27 +42,52 @@ class Print:
     sideways: str
     # A right-to-left page is mirrored, so that "left" means "earlier" in every later step.
     mirrored: bool
+    blanks: list[Box]  # lines of underscores or dots
+
+    def place(self, widget: Widget) -> Box:
+        """A field that lies on a printed blank belongs to that blank's line of text."""
+        box = widget.box
+        under = [
+            blank
+            for blank in self.blanks
+            if blank.shared_width(box) > box.width / 2 and box.y < blank.bottom < box.bottom + 7
+        ]
+        if under and box.height < 30 and widget.kind is not Kind.BOX:
+            line = min(under, key=lambda blank: abs(blank.bottom - box.bottom))
+            box = Box(max(box.left, line.left), line.top, min(box.right, line.right), line.bottom)
+        return box.mirrored() if self.mirrored else box
 
 
 def read_print(page: pypdfium2.PdfPage, widgets: list[Widget]) -> Print:
     glyphs, sideways = _glyphs(page)
     boxes = [widget.box for widget in widgets if widget.kind is Kind.BOX]
-    words = [
-        word
-        for word in _words(glyphs)
-        # A lone sign under a checkbox is the printed box, often a letter of a symbol font.
-        if not (len(word.text) == 1 and _is_printed_box(word, boxes))
-    ]
+    pieces = list(_words(glyphs))
+    blanks = [piece.box for piece in pieces if not piece.text]
+    words = [piece for piece in pieces if piece.text and not _is_printed_box(piece, boxes)]
     mirrored = sum(_direction(word.text) * len(word.text) for word in words) < 0
     fields = [widget.box for widget in widgets]
     phrases = [
         _phrase(run, mirrored) for line in _lines(words) for run in _unbroken_runs(line, fields)
     ]
-    return Print(phrases, " ".join(sideways.split()), mirrored)
+    return Print(phrases, " ".join(sideways.split()), mirrored, blanks)
+
+
+def typed_on(page: PageObject, printed: Print) -> Iterator[Phrase]:
+    """Labels that were added to the page as comments."""
+    for note in items(entry(page, "/Annots")):
+        corners, text = numbers(entry(note, "/Rect")), text_of(entry(note, "/Contents"))
+        if entry(note, "/Subtype") == "/FreeText" and len(corners) == 4 and text.strip():
+            box = upright(rotation_of(page), *corners)
+            yield Phrase(" ".join(text.split()), box.mirrored() if printed.mirrored else box, 10)
 
 
 def _is_printed_box(word: Phrase, boxes: list[Box]) -> bool:
-    return not word.text.isdigit() and any(box.holds(word.box) for box in boxes)
+    """A lone sign under a checkbox is the printed box, often a letter of a symbol font."""
+    return (
+        len(word.text) == 1
+        and not word.text.isdigit()
+        and any(box.holds(word.box) for box in boxes)
+    )
 
 
 def _glyphs(page: pypdfium2.PdfPage) -> tuple[list[Phrase | None], str]:
@@ -95,18 +124,25 @@ def _glyphs(page: pypdfium2.PdfPage) -> tuple[list[Phrase | None], str]:
 
 
 def _words(glyphs: list[Phrase | None]) -> Iterator[Phrase]:
+    """A blank comes as a word without text."""
     word: list[Phrase] = []
     for glyph in [*glyphs, None]:
         if word and not (glyph and _touch(word[-1], glyph)):
-            blanked = _BLANK.sub(lambda blank: " " * len(blank[0]), "".join(g.text for g in word))
-            for piece in re.finditer(r"\S+", blanked):
-                kept = word[piece.start() : piece.end()]
-                size = max(glyph.size for glyph in kept)
-                if piece[0] not in ".·":  # a leader of spaced dots
-                    yield Phrase(_readable(piece[0]), around(glyph.box for glyph in kept), size)
+            yield from _split_at_blanks(word)
             word = []
         if glyph:
             word.append(glyph)
+
+
+def _split_at_blanks(word: list[Phrase]) -> Iterator[Phrase]:
+    text = "".join(glyph.text for glyph in word)
+    if word[0].box.x > word[-1].box.x and _direction(text) >= 0:  # printed from its end
+        word, text = word[::-1], text[::-1]
+    for piece in re.finditer(r"\S+| +", _BLANK.sub(lambda blank: " " * len(blank[0]), text)):
+        glyphs = word[piece.start() : piece.end()]
+        if piece[0] not in (".", "·"):  # a leader of spaced dots
+            box, size = around(glyph.box for glyph in glyphs), max(glyph.size for glyph in glyphs)
+            yield Phrase(_readable(piece[0].strip()), box, size)
 
 
 def _touch(first: Phrase, second: Phrase) -> bool:
@@ -139,7 +175,9 @@ def _unbroken_runs(line: list[Phrase], fields: list[Box]) -> Iterator[list[Phras
         last = run[-1]
         if word.text == last.text and last.box.holds(word.box):
             continue  # printed twice, to look bold
-        wide = word.box.left - last.box.right > 0.9 * max(word.size, last.size)
+        wide = word.box.left - last.box.right > (
+            2.2 if len(run) == 1 and _ITEM_NUMBER.fullmatch(last.text) else 0.9
+        ) * max(word.size, last.size)
         if wide or any(last.box.right - 2 < field.x < word.box.left + 2 for field in fields):
             yield run
             run = []
@@ -154,10 +192,10 @@ def _phrase(run: list[Phrase], mirrored: bool) -> Phrase:
     for turned, words in groupby(
         reversed(run) if mirrored else run, lambda word: _direction(word.text) == against
     ):
-        ordered += reversed(list(words)) if turned else words
+        ordered += list(words)[:: -1 if turned else 1]
     text = ordered[0].text
-    for last, word in zip(ordered, ordered[1:], strict=False):
-        text += " " * (last.box.shared_width(word.box) < -0.08 * word.size) + word.text
+    for word in ordered[1:]:
+        text += word.text if _UNSPACED.match(text[-1] + word.text) else f" {word.text}"
     return Phrase(text, box.mirrored() if mirrored else box, max(word.size for word in run))
 
 

@@ -8,7 +8,7 @@ from sfiles.base.pages import parse_pages
 from sfiles.base.refusal import Refusal
 from sfiles.forms.document import open_document
 from sfiles.forms.fields import Form, Page
-from sfiles.forms.layout import Item, Spot, split
+from sfiles.forms.layout import Item, Spot
 from sfiles.forms.markers import marker, plain
 from sfiles.forms.results import FormReading, Values
 from sfiles.forms.widgets import Kind
@@ -24,7 +24,11 @@ def read(pdf: bytes, pages: str) -> FormReading:
     lines: list[str] = []
     for number in wanted:
         lines.append(f"--- Page {number} of {count} ---")
-        lines += _page_lines(form, form.page(number))
+        page = form.page(number)
+        if twin := next((n for n in wanted if n < number and _repeats(form, page, n)), None):
+            lines.append(f"(A copy of page {twin}, with the same fields.)")
+        else:
+            lines += _page_lines(form, page)
     notes = [document.locked] if document.locked else document.notes
     if textless := [number for number in wanted if _lacks_text(form.page(number))]:
         notes.append(
@@ -44,9 +48,17 @@ def compare(pdf: bytes, values: Values) -> None:
         )
 
 
+def _repeats(form: Form, page: Page, earlier: int) -> bool:
+    """Forms in triplicate would take three times the room."""
+    other = form.page(earlier)
+    fields = {spot.widget.identity for spot in page.spots}
+    if not fields or not fields <= {spot.widget.identity for spot in other.spots}:
+        return False
+    return len(page.words - other.words) < len(page.words) / 10
+
+
 def _lacks_text(page: Page) -> bool:
-    printed = sum(len(phrase.text) for row in page.rows for phrase in split(row)[0])
-    return printed + sum(len(spot.lead) for spot in page.spots) < len(page.spots)
+    return sum(map(len, page.words)) < 2 * len(page.spots)
 
 
 def _page_lines(form: Form, page: Page) -> Iterator[str]:

@@ -112,6 +112,10 @@ class Widget:
         listed = (items(option) or [option] for option in items(self.inherited("/Opt")))
         return [Option(text_of(pair[0]), text_of(pair[-1])) for pair in listed]
 
+    @property
+    def choices(self) -> list[str]:
+        return [" ".join(option.shown.split()) for option in self.options if option.shown.strip()]
+
     @cached_property
     def on_state(self) -> str:
         for look in ("/N", "/D"):
@@ -125,6 +129,10 @@ class Widget:
         # Options that were never drawn have no names, yet must differ from each other.
         kids = items(entry(self.holder, "/Kids")) if self.has(Flag.RADIO) else []
         return next((f"/{at}" for at, kid in enumerate(kids) if kid is self.node), "/Yes")
+
+    @property
+    def has_siblings(self) -> bool:
+        return len(items(entry(self.holder, "/Kids"))) > 1
 
     @property
     def option_name(self) -> str:
