@@ -1,8 +1,10 @@
 """Bytes to text without loss: a byte that is not valid in the encoding becomes a surrogate."""
 
 import codecs
+import io
 import re
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from sfiles.base.refusal import Refusal
 
@@ -15,8 +17,11 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 ]
 _BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-", b"PK\x03\x04")
-_CONTROL_BYTES = re.compile(rb"[\x01-\x06\x0e-\x19\x1c-\x1e]")
+_CONTROL_BYTES = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x1F)])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_STRETCH = 8192
+_MOST_STRETCHES = 32
+_FURTHEST = 256 * 10**6
 
 
 class NotText(Refusal):
@@ -30,9 +35,12 @@ class Encoding:
     guessed: bool = False
 
     @property
+    def wide(self) -> bool:
+        return self.name.startswith(("utf-16", "utf-32"))
+
+    @property
     def errors(self) -> str:
-        wide = self.name.startswith(("utf-16", "utf-32"))
-        return "surrogatepass" if wide else "surrogateescape"
+        return "surrogatepass" if self.wide else "surrogateescape"
 
     def encode(self, text: str) -> bytes:
         return text.encode(self.name, self.errors)
@@ -57,26 +65,45 @@ def decode(data: bytes) -> Decoded:
 
 def detect(data: bytes) -> Encoding:
     """The encoding of a file, or of a sample from its start. Raises NotText."""
+    return detect_file(io.BytesIO(data))
+
+
+def detect_file(file: BinaryIO) -> Encoding:
+    """As `detect` on the whole content, in bounded memory. Leaves the position anywhere."""
+    file.seek(0)
+    start = file.read(_STRETCH)
     for mark, name in _MARKS:
-        if data.startswith(mark):
+        if start.startswith(mark):
             return Encoding(name, mark)
-    start = data[:8192]
     if b"\0" in start and (wide := _unmarked_utf16(start)):
         return wide
-    controls = len(_CONTROL_BYTES.findall(start))
+    controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
     if b"\0" in start or start.startswith(_BINARY_STARTS) or controls > 2 + len(start) / 10:
         raise NotText("it is not a text file")
-    if data.isascii() or _is_mostly_utf8(data):
+    sample = _beyond_ascii(start, file)
+    if not sample or _is_mostly_utf8(sample):
         return Encoding("utf-8")
     from sfiles.base.legacy import guess_legacy
 
-    name = guess_legacy(data)
-    return Encoding(name, guessed=True)
+    name = guess_legacy(sample)
+    return Encoding(name, guessed=name != "utf-8")
 
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. str.splitlines would also break at form feed and U+2028."""
     return _LINE.findall(text)
+
+
+def _beyond_ascii(stretch: bytes, file: BinaryIO) -> bytes:
+    """The first stretches that say anything about the encoding, however deep they lie."""
+    telling: list[bytes] = []
+    for _ in range(_FURTHEST // _STRETCH):
+        if not stretch or len(telling) == _MOST_STRETCHES:
+            break
+        if not stretch.isascii():
+            telling.append(stretch)
+        stretch = file.read(_STRETCH)
+    return b"".join(telling)
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
@@ -100,6 +127,7 @@ def _unmarked_utf16(start: bytes) -> Encoding | None:
     even, odd = start[0::2], start[1::2]
     for name, low, high in (("utf-16-le", even, odd), ("utf-16-be", odd, even)):
         mostly_ascii = len(high) > 3 and high.count(0) > len(high) * 0.7
-        if mostly_ascii and b"\0" not in low and len(_CONTROL_BYTES.findall(low)) < len(low) / 20:
+        printable = len(low.translate(None, _CONTROL_BYTES + b"\0"))
+        if mostly_ascii and printable > len(low) * 0.95:
             return Encoding(name, guessed=True)
     return None

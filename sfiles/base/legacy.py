@@ -124,3 +124,4 @@ _JUDGES = {
     "mac_roman": lambda word: _latin(_WESTERN)(word) * 0.85,
     "cp850": lambda word: _latin(_WESTERN)(word) * 0.85,
 }
+LEGACY_ENCODINGS = tuple(_JUDGES)

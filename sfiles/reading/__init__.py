@@ -1,0 +1,1 @@
+"""Listing, paging, documents and content search, as text that is ready for a small model."""

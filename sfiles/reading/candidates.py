@@ -1,0 +1,159 @@
+"""The first half of a search: ripgrep names the files that may hold a match.
+
+Nothing here is shown to the model. Each name must still pass the gate, and is then read by us.
+"""
+
+import os
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sfiles.access import secrets
+from sfiles.access.gate import Checked, Gate, is_placeholder
+from sfiles.reading import ripgrep
+from sfiles.reading.closed import closed_inside
+from sfiles.reading.globs import Glob
+from sfiles.reading.kinds import DOCUMENT_SUFFIXES
+from sfiles.reading.query import Query
+
+HAS_CLOUD_FILES = sys.platform in ("win32", "darwin")
+_NEVER_SEARCHED = (".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__")
+_SURELY_BINARY = (".pyc", ".so", ".o", ".a", ".mo", ".class", ".jpg", ".jpeg", ".ttf", ".gz")
+
+# ripgrep says what it passed over, and why, only in its debug log. Reading that log spares a second
+# walk, which would double the time. The tests fail if a new ripgrep words it differently.
+_PASSED_OVER = re.compile(
+    rb"(?m)ignoring \.[/\\](.+?): (?:found binary data at offset (?P<offset>\d+)"
+    rb'|(?P<document>Ignore\(IgnoreMatch\(Types\(.*name: "document")'
+    rb"|failed to pass haystack filter)"
+)
+_FAILED = re.compile(rb"(?m)^rg: \.[/\\](.+): [^:\n]*\(os error \d+\)")
+
+
+@dataclass
+class Candidates:
+    """Paths below the searched folder, with forward slashes."""
+
+    texts: list[str] = field(default_factory=list)
+    documents: list[str] = field(default_factory=list)
+    unopened: list[str] = field(default_factory=list)
+    complete: bool = True
+
+
+def find_candidates(
+    gate: Gate, folder: Checked, query: Query, glob: Glob, deadline: float
+) -> Candidates:
+    root = folder.rule.path
+    inner = Path(*folder.path.parts[len(root.parts) :])
+    closed = [Path(*p.parts[len(folder.path.parts) :]) for p in closed_inside(gate, folder.path)]
+    cloud = list(_placeholders(folder.path, closed, deadline)) if HAS_CLOUD_FILES else []
+    options = [
+        *_ignore_options(root, inner),
+        *_type_options(glob),
+        *(f"--glob=!/{_literal((inner / place).as_posix())}" for place in closed + cloud),
+    ]
+    # A settings file, since thousands of cloud files would not fit on a command line.
+    with tempfile.TemporaryDirectory(prefix="sfiles-") as scratch:
+        (config := Path(scratch, "ripgreprc")).write_text("\n".join(options), encoding="utf-8")
+        status, printed, logged = ripgrep.run(
+            [
+                *("--files-with-matches", "--null", "--line-buffered", "--debug"),
+                *ripgrep.matcher(query, query.sieve()),
+                os.path.join(".", *inner.parts),
+            ],
+            deadline,
+            folder=root,
+            config=str(config),
+        )
+    if status == ripgrep.BAD_RUN and query.regex:
+        ripgrep.regex_lines(query, [], 1, deadline + 2)  # refuses, if the regex was the cause
+
+    def below(name: bytes) -> str:
+        path = name.decode("utf-8", "surrogateescape").replace(os.sep, "/")
+        return path.split("/", len(inner.parts))[-1]
+
+    found = Candidates(complete=status is not None)
+    found.texts = [below(name[2:]) for name in printed.split(b"\0")[:-1]]
+    found.unopened = [*map(below, _FAILED.findall(logged)), *map(Path.as_posix, cloud)]
+    for entry in _PASSED_OVER.finditer(logged):
+        name = below(entry[1])
+        if entry["document"]:
+            found.documents.append(name)
+        elif not entry["offset"]:
+            found.unopened.append(name)
+        elif not 8 <= int(entry["offset"]) < 8192 and not name.endswith(_SURELY_BINARY):
+            # UTF-32 and unmarked UTF-16 have a zero byte at once; a log may have one far down.
+            found.texts.append(name)
+    for names in (found.texts, found.documents, found.unopened):
+        names[:] = sorted(name for name in set(names) if glob.admits(folder.path, name))
+    return found
+
+
+def _ignore_options(root: Path, inner: Path) -> Iterator[str]:
+    """Ignore files count only inside the grant: one in the home folder may well say `*`."""
+    yield from ("--hidden", "--no-require-git", "--no-ignore-parent", "--no-ignore-global")
+    yield from (f"--glob=!{name}" for name in (*_NEVER_SEARCHED, *secrets._FOLDERS))
+    for above in reversed(inner.parents):
+        for name in (".gitignore", ".ignore"):
+            rules = (above / name).as_posix()
+            if rules.isprintable() and os.path.isfile(root / rules):
+                yield f"--ignore-file={rules}"
+
+
+def _type_options(glob: Glob) -> Iterator[str]:
+    """Unlike ripgrep's globs, its types leave folders and ignore rules alone. The last one wins."""
+    types = {
+        "wanted": [f"*{_any_case(suffix)}" for suffix in glob.suffixes],
+        "document": [f"*{_any_case(suffix)}" for suffix in DOCUMENT_SUFFIXES],
+        "secret": [*secrets._NAMES, *(f"*{suffix}" for suffix in secrets._EXTENSIONS)],
+    }
+    for name, patterns in types.items():
+        yield from (f"--type-add={name}:{pattern}" for pattern in patterns)
+        if patterns:
+            yield f"--type={name}" if name == "wanted" else f"--type-not={name}"
+
+
+def _any_case(suffix: str) -> str:
+    return "".join(f"[{c}{c.upper()}]" if c.isalpha() else c for c in suffix)
+
+
+def _literal(path: str) -> str:
+    """A glob for just this path. Where disks blur case and accents, for its look-alikes too."""
+
+    def piece(letter: str) -> str:
+        if not letter.isprintable() or (HAS_CLOUD_FILES and not letter.isascii()):
+            return "*"
+        if letter in " *?[]{}\\":
+            return f"[{letter}]"
+        return _any_case(letter) if HAS_CLOUD_FILES else letter
+
+    return re.sub(r"\*{2,}", "*", "".join(map(piece, path)))
+
+
+def _placeholders(folder: Path, closed: list[Path], deadline: float) -> Iterator[Path]:
+    """Opening a file that is only in the cloud downloads it, so ripgrep must be told of each."""
+    waiting = [Path()]
+    while waiting:
+        if time.monotonic() > deadline:
+            raise ripgrep.OutOfTime
+        inner = waiting.pop()
+        with suppress(OSError), os.scandir(folder / inner) as entries:
+            for entry in entries:
+                with suppress(OSError):
+                    status = entry.stat(follow_symlinks=False)
+                    if is_placeholder(status):
+                        yield inner / entry.name
+                    elif _is_real_folder(entry, status) and inner / entry.name not in closed:
+                        waiting.append(inner / entry.name)
+
+
+def _is_real_folder(entry: os.DirEntry[str], status: os.stat_result) -> bool:
+    """A junction is a folder to Python, but its tag has the bit that marks a link."""
+    is_junction = getattr(status, "st_reparse_tag", 0) & 0x20000000
+    is_folder = entry.is_dir(follow_symlinks=False) and not is_junction
+    return is_folder and entry.name not in _NEVER_SEARCHED

@@ -1,0 +1,61 @@
+"""`read_file`: tells what kind of file it is, and hands it to the reader for that kind."""
+
+import os
+from collections.abc import Iterator
+
+from sfiles.access.gate import Checked
+from sfiles.base.display import show_size
+from sfiles.base.encoding import Encoding, NotText, detect_file
+from sfiles.base.isolated import run_isolated
+from sfiles.base.refusal import Refusal, why
+from sfiles.reading.documents import read_document
+from sfiles.reading.kinds import kind_of
+from sfiles.reading.lines import Block, as_text, blocks
+from sfiles.reading.paging import SECONDS, Reading, Source, Wanted, media_type, page
+from sfiles.reading.wording import short_path
+
+__all__ = ["Reading", "media_type", "read_file"]
+
+_COUNTED_SIZE = 50 * 10**6
+
+
+def read_file(
+    file: Checked, budget: int, lines: str = "", containing: str = "", pages: str = ""
+) -> Reading:
+    wanted = Wanted.parse(lines, containing)
+    try:
+        with file.open() as opened:
+            kind = kind_of(file.path, opened.read(1024))
+        if kind:
+            reading = run_isolated(SECONDS, read_document, file, kind, wanted, pages, budget)
+            if reading:
+                return reading
+        return Reading(page(_plain(file, pages, budget), wanted, budget), is_text=True)
+    except OSError as error:
+        raise Refusal(f"{file} cannot be read: {why(error)}.", "Tell the user.") from error
+
+
+def _plain(file: Checked, pages: str, budget: int) -> Source:
+    with file.open() as opened:
+        size = os.fstat(opened.fileno()).st_size
+        try:
+            encoding = detect_file(opened)
+        except NotText:
+            raise Refusal(
+                f"{file} is a binary file ({show_size(size)}), not text.",
+                "Ask the user for it as text, PDF, .docx or .xlsx.",
+            ) from None
+
+    def afresh() -> Iterator[Block]:
+        with file.open() as opened:
+            yield from blocks(as_text(opened, encoding))
+
+    too_big = size > _COUNTED_SIZE
+    facts = ", ".join(filter(None, [show_size(size) if too_big else "", _guess(encoding)]))
+    title = short_path(file.path, budget // 5) + (f" ({facts})" if facts else "")
+    notices = ["This file has no pages: use lines."] if pages.strip() not in ("", "1") else []
+    return Source(title, afresh, notices, too_big)
+
+
+def _guess(encoding: Encoding) -> str:
+    return f"encoding guessed: {encoding.name}" if encoding.guessed else ""

@@ -1,0 +1,71 @@
+"""What a search asks for, and that as patterns for ripgrep."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sfiles.base.legacy import LEGACY_ENCODINGS
+from sfiles.base.refusal import Refusal
+from sfiles.reading.lines import LONGEST_NEEDLE
+
+_REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
+_NOT_UTF8 = r"(?-u:(?:^|[\x00-\x7f])[\x80-\xc1]|[\xf5-\xff]|[\xc2-\xf4](?:[\x00-\x7f\xc0-\xff]|$))"
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    glob: str = ""
+    regex: bool = False
+    match_case: bool = False
+    around: int = 0
+    page: int = 1
+
+    def check(self) -> None:
+        if not self.needle:
+            raise Refusal("There is no text to search for.", "Send text, such as one word.")
+        if len(self.text) > LONGEST_NEEDLE:
+            raise Refusal("The text is too long to search for.", "Send a few words of it.")
+        if re.search("[\0\ud800-\udfff]", self.text):
+            raise Refusal("The text holds a character that is not text.", "Send plain words.")
+
+    @property
+    def needle(self) -> str:
+        return self.text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+
+    @property
+    def pattern(self) -> str:
+        """The regex, with a line end in it standing for any kind of line end."""
+        ends = ("\\n", "\\r\\n", "\n", "\r\n")
+        return _REGEX_PIECE.sub(lambda x: r"(?:\r\n?|\n)" if x[0] in ends else x[0], self.text)
+
+    def sieve(self) -> list[str]:
+        """Patterns for files as they lie on disk. A file that holds a match fits at least one."""
+        if self.regex:
+            return [self.pattern, *([_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else [])]
+        line = max(self.needle.split("\n"), key=len)[:100]
+        forms = {line, *(unicodedata.normalize(form, line) for form in ("NFC", "NFD"))}
+        patterns = {"".join(map(_escaped, form)) for form in forms}
+        if not line.isascii():
+            composed = unicodedata.normalize("NFC", line)
+            patterns |= {self._as_bytes(composed, name) for name in LEGACY_ENCODINGS}
+        return sorted(filter(None, patterns))
+
+    def _as_bytes(self, text: str, encoding: str) -> str:
+        """Empty if the encoding cannot hold the text."""
+        pieces = []
+        for letter in text:
+            spellings = []
+            for case in {letter} if self.match_case else {letter, letter.lower(), letter.upper()}:
+                with suppress(UnicodeEncodeError):
+                    spellings.append("".join(f"\\x{byte:02x}" for byte in case.encode(encoding)))
+            if not spellings:
+                return ""
+            pieces.append(f"(?:{'|'.join(sorted(spellings))})")
+        return f"(?-ui:{''.join(pieces)})"
+
+
+def _escaped(letter: str) -> str:
+    return letter if letter.isascii() and letter.isalnum() else f"\\x{{{ord(letter):x}}}"

@@ -1,0 +1,122 @@
+"""Running ripgrep. A model's regex goes only here: Python's own can take for ever."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+
+from sfiles.base.display import one_line, shortened
+from sfiles.base.processes import child_environment
+from sfiles.base.refusal import Refusal
+from sfiles.reading.lines import Block, Line
+from sfiles.reading.query import Query
+
+BAD_RUN = 2
+# No regex matches a byte that is not UTF-8, so no match runs from one block into the next.
+_BETWEEN_BLOCKS = b"\xff\n"
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@cache
+def program() -> str:
+    """The wheel's own copy. Its folder is not on PATH under pipx, uv or LM Studio."""
+    folders = [
+        sysconfig.get_path("scripts"),
+        sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")),
+        os.path.dirname(sys.executable),
+    ]
+    paths = (Path(folder, "rg.exe" if sys.platform == "win32" else "rg") for folder in folders)
+    if found := next(filter(Path.is_file, paths), None) or shutil.which("rg"):
+        return str(found)
+    raise Refusal("The search program, ripgrep, is missing.", "Ask the user to reinstall sfiles.")
+
+
+def run(
+    arguments: Sequence[str],
+    deadline: float,
+    *,
+    given: bytes | None = None,
+    folder: Path | None = None,
+    config: str = "",
+) -> tuple[int | None, bytes, bytes]:
+    """The exit status, or None if the deadline ended it; then what it printed and logged."""
+    try:
+        child = subprocess.Popen(
+            [program(), *arguments],
+            stdin=subprocess.DEVNULL if given is None else subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=child_environment() | {"RIPGREP_CONFIG_PATH": config},
+        )
+    except OSError as error:
+        raise Refusal(f"The search could not start: {error.strerror}.", "Tell the user.") from error
+    with child:
+        try:
+            printed, logged = child.communicate(given, max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            child.kill()
+            return None, *child.communicate()
+    return child.returncode, printed, logged
+
+
+def matcher(query: Query, patterns: Sequence[str]) -> list[str]:
+    return [
+        "--case-sensitive" if query.match_case else "--ignore-case",
+        *(["--multiline", "--crlf"] if query.regex else []),
+        *(f"--regexp={pattern}" for pattern in patterns),
+    ]
+
+
+def regex_lines(
+    query: Query, blocks: Sequence[Block], most: int, deadline: float
+) -> list[tuple[int, Line]]:
+    """Lines that the regex touches, each with its block's index. One run serves many files."""
+    texts = [block.text.removesuffix("\n").encode("utf-8", "replace") + b"\n" for block in blocks]
+    status, printed, logged = run(
+        [
+            *matcher(query, [query.pattern]),
+            *("--text", "--encoding=none", "--column", "--max-columns=1"),
+            f"--max-count={most + len(blocks)}",
+            "-",
+        ],
+        deadline,
+        given=_BETWEEN_BLOCKS.join(texts),
+    )
+    if status is None:
+        raise OutOfTime
+    if status == BAD_RUN:
+        raise _bad_regex(logged.decode("utf-8", "replace"))
+    starts = list(accumulate((text.count(b"\n") + 1 for text in texts), initial=1))
+    split = cache(lambda index: blocks[index].lines())
+    found: list[tuple[int, Line]] = []
+    for place in re.finditer(rb"(?m)^(\d+):(\d+):", printed):
+        index = bisect_right(starts, int(place[1])) - 1
+        row = int(place[1]) - starts[index]
+        if index < len(blocks) and row < len(lines := split(index)):
+            before = lines[row].encode("utf-8", "replace")[: int(place[2]) - 1]
+            at = len(before.decode("utf-8", "ignore"))
+            found.append((index, blocks[index].line(row, lines[row], at)))
+            if len(found) == most:
+                break
+    return found
+
+
+def _bad_regex(logged: str) -> Refusal:
+    reason = re.search(r"(?m)^error: (.*)", logged)
+    said = reason[1] if reason else logged.removeprefix("rg: ").partition("\n")[0]
+    return Refusal(
+        f"The regex is not valid: {shortened(one_line(said.strip().rstrip('.')), 90)}.",
+        "Mend it, or send regex=false to search for the text as it stands.",
+    )

@@ -1,0 +1,28 @@
+"""Keeping a reply's own words short, so that most of the budget goes to the user's text."""
+
+from pathlib import Path
+
+from sfiles.base.display import one_line, shortened, show_path
+
+
+def short_path(path: Path, width: int) -> str:
+    """Cut from the left: the end of a path says the most."""
+    shown = show_path(path)
+    return shown if len(shown) <= width else "…" + shown[1 - width :]
+
+
+def quoted(text: str, width: int = 40) -> str:
+    return f'"{shortened(one_line(text), width)}"'
+
+
+def joined(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def notices_within(notices: list[str], room: int) -> str:
+    """The most important come first. Those that do not fit are dropped, bar the first."""
+    kept = [shortened(notice, room) for notice in notices[:1]]
+    for notice in notices[1:]:
+        if len(joined(*kept, notice)) <= room:
+            kept.append(notice)
+    return joined(*kept)
