@@ -9,6 +9,7 @@ from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
 from sfiles.base.locations import DataFolder
 from sfiles.base.store import Store
+from tests import rig
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +52,17 @@ def gate(data, shop):
     gate = Gate(data)
     gate.rules.put(Rule(shop))
     return gate
+
+
+@pytest.fixture
+async def desk(data, gate):
+    """The app's state in this process, with `shop` granted, and no server or indexer."""
+    async with rig.opened_desk(data) as desk:
+        yield desk
+
+
+@pytest.fixture
+def served(data, gate):
+    """A real `sfiles serve`, with `shop` granted."""
+    with rig.Served(data) as served:
+        yield served

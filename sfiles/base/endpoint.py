@@ -93,7 +93,10 @@ def post(data: DataFolder, role: Role, body: object, headers: dict[str, str] | N
                 **(headers or {}),
             },
         )
-        return json.loads(connection.getresponse().read())
+        response = connection.getresponse()
+        if response.status == 413:
+            raise Refusal("The request is too large, so nothing was done.", "Send less at a time.")
+        return json.loads(response.read())
     except (OSError, HTTPException, ValueError):
         raise CutOff("sfiles closed during the call, which may or may not have run.") from None
     finally:

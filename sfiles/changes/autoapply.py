@@ -1,4 +1,4 @@
-"""Auto-apply: one folder, a time limit and a budget. It never outlives the app."""
+"""Auto-apply: one folder, a time limit and a budget."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sfiles.access.paths import folded, within
 from sfiles.base.display import show_path, show_span
+from sfiles.base.records import stored
 from sfiles.changes.proposal import Copy, Edit, NewFile, Proposal
 
 DEFAULT_SECONDS = 2 * 3600
@@ -17,6 +18,7 @@ _DECLARES_COMMANDS = frozenset(
 _WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".lnk")
 
 
+@stored
 @dataclass(frozen=True)
 class AutoApply:
     folder: Path

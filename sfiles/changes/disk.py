@@ -88,7 +88,7 @@ def is_torn(step: Put) -> bool:
     # Putting the old version back can be cut off too, so there may be three stretches.
     position = 0
     for version in (old, new, old):
-        position += len(os.path.commonprefix([found[position:], version[position:]]))
+        position += len(os.path.commonprefix([found[position:], version[position:]]))  # noqa: RUF071
     return position == len(found) and min(len(old), len(new)) <= len(found) <= longest
 
 

@@ -114,6 +114,8 @@ class Launch:
     name: str
     shown: str
     command: object
+    line: str = ""  # for a command line that the model wrote, not one that a project declares
+    is_undoable: bool = False
     receipt: object = None
 
 
@@ -142,6 +144,10 @@ class Proposal:
     @property
     def kind(self) -> Kind:
         return self.change.kind
+
+    @property
+    def can_be_undone(self) -> bool:
+        return not isinstance(self.change, Launch) or self.change.is_undoable
 
     @property
     def subject(self) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sfiles.base.events import Clock
@@ -73,6 +74,11 @@ class Queue:
 
     def last_applied(self) -> Proposal | None:
         return next(iter(self._select("state = 'applied' ORDER BY turn DESC LIMIT 1")), None)
+
+    def applied_to(self, path: Path) -> list[Proposal]:
+        """The last few changes to `path` that are still in effect, the latest first."""
+        condition = "state = 'applied' AND instr(summary, ?) ORDER BY turn DESC LIMIT 5"
+        return [p for p in self._select(condition, json.dumps(str(path))) if p.path == path]
 
     def applied_summaries(self) -> list[dict[str, Any]]:
         """Oldest first, without loading any change's bytes."""

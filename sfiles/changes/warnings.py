@@ -52,7 +52,11 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
         yield f"The passage starts or ends inside a word: {shortened(word, 60)}"
     if before.encoding.guessed and not new.isascii():
         yield f"It writes non-ASCII text as {before.encoding.name}, which is only a guess."
-    if (fault := _parse_fault(path, after)) and not _parse_fault(path, text):
+    yield from parse_warnings(path, text, after)
+
+
+def parse_warnings(path: Path, before: str, after: str) -> Iterator[str]:
+    if (fault := _parse_fault(path, after)) and not _parse_fault(path, before):
         yield f"The file would no longer parse as {fault}."
 
 
@@ -76,7 +80,7 @@ def _text_warnings(new: str, old: str) -> Iterator[str]:
         for name, letter in hidden_characters(_FLAG_EMOJI.sub("", new)).items()
         if new.count(letter) > old.count(letter)
     ):
-        yield f"The new text holds invisible or direction-changing characters: {' '.join(hidden[:5])}"
+        yield f"The new text holds invisible characters: {' '.join(hidden[:5])}"
 
 
 def _cut_word(text: str, place: Place) -> str:

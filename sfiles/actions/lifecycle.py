@@ -1,0 +1,114 @@
+"""Opens the stored state, keeps it in step with hand-edited files, and closes it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from sfiles.actions import auto, news, offering
+from sfiles.actions.context import Context
+from sfiles.base import endpoint
+from sfiles.base.display import counted, show_path
+from sfiles.base.events import Clock
+from sfiles.base.locations import DataFolder
+from sfiles.base.ownfiles import signature
+from sfiles.base.refusal import Refusal
+from sfiles.base.settings import load_settings
+from sfiles.base.store import Store
+from sfiles.lmstudio.plugins import recover_installs
+
+# Enough that slow searches and form fills never keep a key press waiting for a thread.
+_THREADS = 48
+
+
+class Busy(Refusal):
+    """Another process has the data folder."""
+
+
+@asynccontextmanager
+async def opened(
+    data: DataFolder, *, patience: float = 0, clock: Clock = time.time
+) -> AsyncIterator[Context]:
+    """One process at a time works on a data folder."""
+    data.create()
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    async with AsyncExitStack() as stack:
+        if not stack.enter_context(endpoint.holding(data / "app.lock", patience)):
+            raise Busy(
+                f"sfiles is already open on {show_path(data.root)}.",
+                "Use that window, or quit it first.",
+            )
+        endpoint.withdraw(data)
+        settings_signature = signature(data / "config.toml")
+        settings = load_settings(data / "config.toml")
+        store = Store(data / "state.db")
+        stack.callback(store.close)
+        ctx = Context(data, store, settings, clock)
+        ctx.settings_signature = settings_signature
+        stack.push_async_callback(_close, ctx)
+        ctx.runner.on_end.append(partial(news.tell_of_run, ctx))
+        _recover(ctx)
+        yield ctx
+
+
+def begin_serving(ctx: Context) -> None:
+    """What only the app and `serve` do, after their first frame or line."""
+    if days := ctx.settings.backup_days:
+        with ctx.lock:
+            if pruned := ctx.backups.prune(days):
+                ctx.events.publish("notice", f"Pruned {counted(pruned, 'old backup')}.")
+    offering.update(ctx)
+    ctx.index.start()
+
+
+def refresh(ctx: Context) -> None:
+    """Picks up edits to `config.toml` and `folders.toml`, and ends an auto-apply that is over."""
+    file = ctx.data / "config.toml"
+    if (now := signature(file)) != ctx.settings_signature:
+        ctx.settings_signature = now
+        try:
+            ctx.settings = load_settings(file)
+        except Refusal as refusal:
+            ctx.events.publish("notice", f"{refusal} The earlier settings stay in force.")
+        else:
+            rescope(ctx)
+            ctx.events.publish("settings")
+    if ctx.gate.rules.refresh():
+        rescope(ctx)
+        ctx.events.publish("folders", ctx.gate.rules.fault)
+    auto.current(ctx)
+
+
+def rescope(ctx: Context) -> None:
+    ctx.index.rescope()
+    offering.update(ctx)
+
+
+def _recover(ctx: Context) -> None:
+    if aside := ctx.store.set_aside:
+        ctx.notices.append(
+            f"state.db was damaged and has been set aside as {show_path(aside)}. Your files,"
+            " backups and changes.md are untouched; waiting changes and undo start afresh."
+        )
+        ctx.backups.measure()
+    if not ctx.store.rows("SELECT 1 FROM sqlite_sequence WHERE name = 'proposals'"):
+        ctx.queue.continue_after(ctx.changelog.highest_number())
+    if ctx.gate.rules.fault:
+        ctx.notices.append(ctx.gate.rules.fault)
+    ctx.notices += ctx.journal.recover()
+    ctx.changelog.flush()
+    if (ctx.data / "installs").exists():
+        recover_installs()
+    auto.restore(ctx)
+
+
+async def _close(ctx: Context) -> None:
+    def finish() -> None:
+        ctx.index.stop()
+        with ctx.lock:  # A change that is under way is finished first.
+            ctx.fingerprints.close()
+
+    await ctx.runner.close()
+    await asyncio.to_thread(finish)

@@ -1,0 +1,124 @@
+"""Proposing copies, moves, deletions and folders."""
+
+import os
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import islice
+from pathlib import Path
+
+from sfiles.access.gate import READ_ONLY_FOLDERS, Checked
+from sfiles.access.paths import folded, within
+from sfiles.access.typed import names_in, tidy
+from sfiles.actions import attachments
+from sfiles.actions.context import Context
+from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.submitting import repeat_of, submit
+from sfiles.base.display import one_line
+from sfiles.base.refusal import Refusal
+from sfiles.changes import trees
+from sfiles.changes.proposal import NewFolder, Proposal
+
+_MAGIC = re.compile(r"[*?\[]")
+
+
+def copy_files(call: Call, source: str, destination: str) -> Reply:
+    ctx = call.ctx
+    if repeated := repeat_of(call):
+        return repeated
+    typed = [line for line in source.splitlines() if line.strip()]
+    matches = [match for line in typed for match in _matches(ctx, line)]
+    if not matches:
+        raise Refusal("source is empty.", "Send a path or a glob.")
+    first = matches[0][0]
+    target = ctx.gate.destination(destination, like=first.path)
+    is_one = len(matches) == 1 and (not _MAGIC.search(typed[0]) or bool(target.path.suffix))
+    if is_one and not _means_folder(target, destination):
+        pairs, made = [(first, target.path)], target.path
+    else:
+        pairs = [(file, target.path / name) for file, name in matches]
+        made = pairs[0][1] if len(pairs) == 1 else target.path
+    remark = "The original stays. Moving needs the user's setting tools.reorganize."
+    draft = trees.draft_copy(ctx.gate, pairs, made)
+    return submit(call, draft, "" if ctx.settings.reorganize else remark)
+
+
+def propose_move(call: Call, source: str, destination: str) -> Reply:
+    ctx = call.ctx
+    moved = _itself(ctx, source)
+    target = ctx.gate.destination(destination, like=moved.path)
+    name = tidy(destination).name
+    is_twin = target.path.parent == moved.path.parent and folded(name) == folded(moved.path.name)
+    if is_twin and name != moved.path.name and name not in os.listdir(moved.path.parent):
+        path = moved.path.with_name(name)
+    else:
+        if _means_folder(target, destination):
+            target = ctx.gate.check(target.path / moved.path.name, write=True, like=moved.path)
+        if within(path := target.path, moved.path):
+            raise Refusal(f"{moved} cannot be moved into itself.", "Send another destination.")
+        trees.require_vacant(target)
+    return repeat_of(call) or submit(call, trees.draft_move(ctx.gate, moved, path))
+
+
+def propose_delete(call: Call, path: str) -> Reply:
+    doomed = _itself(call.ctx, path)
+    return repeat_of(call) or submit(call, trees.draft_delete(call.ctx.gate, doomed))
+
+
+def propose_folder(call: Call, path: str) -> Reply:
+    folder = call.ctx.gate.destination(path)
+    trees.require_vacant(folder)
+    return submit(call, Proposal(folder.path, NewFolder()))
+
+
+def _itself(ctx: Context, typed: str) -> Checked:
+    """The gate follows links, so moving or deleting one would hit what it points to."""
+    checked = ctx.gate.existing(typed, write=True)
+    if ctx.gate.locate(typed).is_symlink():
+        raise Refusal(
+            f"{one_line(typed)} is a link to {checked}.", "Ask the user to do it by hand."
+        )
+    return checked
+
+
+def _means_folder(target: Checked, typed: str) -> bool:
+    return target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\"))
+
+
+def _matches(ctx: Context, typed: str) -> list[tuple[Checked, Path]]:
+    """Each file or folder that one line of `source` names, with its name in the destination."""
+    try:
+        found, _ = attachments.open_named(ctx, typed)
+        return [(found, Path(found.path.name))]
+    except Refusal:
+        if not _MAGIC.search(typed):
+            raise
+    parts = tidy(typed).parts
+    fixed = next(index for index, part in enumerate(parts) if _MAGIC.search(part))
+    base, pattern = ctx.gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
+    matches: dict[Path, Checked] = {}
+    for path in islice(_glob(ctx, base, pattern), trees.MOST_FILES + 1):
+        if not any(folder in matches for folder in path.parents) and (
+            file := ctx.gate.passes(path)
+        ):
+            matches[path] = file
+    if not matches:
+        raise Refusal(f"Nothing matches {one_line(typed)}.", "Call list_folder to see the names.")
+    return [(file, path.relative_to(base)) for path, file in matches.items()]
+
+
+def _glob(ctx: Context, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path]:
+    """Like Path.glob, but it never enters a link or a closed folder, and ignores case."""
+    first, rest = pattern[0], pattern[1:]
+    if first == "**":
+        yield from _glob(ctx, folder, rest or ("*",))
+    for name in sorted(names_in(folder)):
+        path = folder / name
+        if name in READ_ONLY_FOLDERS or (name[0] == "." and first[0] != "."):
+            continue
+        if first != "**" and not fnmatchcase(name.casefold(), first.casefold()):
+            continue
+        if first != "**" and not rest:
+            yield path
+        elif path.is_dir() and not path.is_symlink() and ctx.gate.passes(path):
+            yield from _glob(ctx, path, pattern if first == "**" else rest)

@@ -1,0 +1,61 @@
+"""`list_proposals`: the only tool that waits for a person."""
+
+import asyncio
+from contextlib import suppress
+
+from sfiles.actions import news, views
+from sfiles.actions.context import Context
+from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply
+from sfiles.actions.model.looking import fitting
+from sfiles.base.display import shortened
+from sfiles.base.events import Event
+
+
+async def list_proposals(call: Call, wait: bool = False) -> Reply:
+    ctx = call.ctx
+    timed_out = wait and ctx.is_app and not await _decision(call)
+    lines = await asyncio.to_thread(_lines, ctx)
+    if timed_out:
+        lines.insert(0, "No decision yet. End your turn, and ask the user to decide in sfiles.")
+    shown = list(fitting(lines, min(call.room, 3000) - 20))
+    return Reply("\n".join(shown + [f"… {len(lines) - len(shown)} more"] * (shown != lines)))
+
+
+async def _decision(call: Call) -> bool:
+    """False if the time ran out with nothing to tell."""
+    ctx, decided = call.ctx, asyncio.Event()
+
+    def hear(event: Event) -> None:
+        if event.topic == "decision":
+            ctx.loop.call_soon_threadsafe(decided.set)
+
+    unsubscribe = ctx.events.subscribe(hear)
+    ctx.connection.waiting_calls += not call.by_hand
+    try:
+        has_news = not call.by_hand and await asyncio.to_thread(news.is_pending, ctx)
+        if has_news or not ctx.queue.waiting:
+            return True
+        ctx.events.publish("call")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(decided.wait(), WAIT_SECONDS)
+        return decided.is_set()
+    finally:
+        ctx.connection.waiting_calls -= not call.by_hand
+        unsubscribe()
+
+
+def _lines(ctx: Context) -> list[str]:
+    waiting = []
+    for proposal in ctx.queue.waiting[:100]:
+        stale = views.why_stale(ctx, proposal)
+        trouble = f" is stale: {stale}" if stale else proposal.remark and f": {proposal.remark}"
+        waiting.append(f"{proposal}{trouble}")
+    recent = [
+        f"{proposal} {proposal.state}"
+        + (proposal.remark and f": {shortened(proposal.remark, 200)}")
+        for proposal in ctx.queue.decided(5)
+    ]
+    head = (
+        [f"Waiting ({len(ctx.queue.waiting)}):", *waiting] if waiting else ["Nothing is waiting."]
+    )
+    return head + (["Recent:", *recent] if recent else [])

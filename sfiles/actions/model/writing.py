@@ -1,0 +1,128 @@
+"""Proposing edits and new files."""
+
+import os
+from dataclasses import replace
+
+from sfiles.access.gate import Checked
+from sfiles.actions.context import Context
+from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.submitting import recently, repeat_of, submit
+from sfiles.base.encoding import NotText
+from sfiles.base.refusal import Refusal
+from sfiles.changes.drafts import Located, ShowsLines, draft_edit, locate
+from sfiles.changes.edits import LARGEST_EDITABLE, is_made, spliced
+from sfiles.changes.metadata import is_read_only
+from sfiles.changes.plans import bytes_now
+from sfiles.changes.preview import diff_of
+from sfiles.changes.proposal import Edit, NewFile, Proposal
+from sfiles.changes.steps import Stale
+from sfiles.changes.trees import require_vacant
+from sfiles.changes.warnings import new_file_warnings
+
+_DOCUMENTS = (".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".zip")
+
+
+def propose_edit(
+    call: Call, path: str, old_text: str, new_text: str, replace_all: bool = False
+) -> Reply:
+    ctx = call.ctx
+    if old_text == new_text:
+        raise Refusal("old_text and new_text are the same.", "Put the changed text in new_text.")
+    with ctx.lock:
+        file = ctx.gate.check(ctx.gate.locate(path), write=True)
+        if repeated := repeat_of(call):
+            return repeated
+        waiting = [
+            p for p in ctx.queue.waiting if p.path == file.path and p.kind in ("edit", "new")
+        ]
+        if (data := _editable_bytes(ctx, file, waiting)) and (earlier := recently(call, "applied")):
+            assert isinstance(earlier.change, Edit)
+            if earlier.path == file.path and is_made(data, earlier.change):
+                return Reply(f"Proposal #{earlier.number} has already made this change. Go on.")
+        found = locate(file, data, waiting, old_text, new_text)
+        try:
+            if data and file.path not in ctx.seen and ctx.settings.read_before_edit and ctx.is_app:
+                raise ShowsLines(
+                    f"You have not read {file}.",
+                    f"Check your edit against this, then send it:\n{found.excerpt(old_text)}",
+                )
+            draft = draft_edit(file, found, old_text, replace_all)
+        except ShowsLines:
+            ctx.seen.note(file)
+            raise
+        warnings = (*draft.warnings, *_file_warnings(ctx, file)) if data else draft.warnings
+        return submit(call, replace(draft, warnings=warnings), _clash(draft, found, waiting))
+
+
+def propose_new_file(call: Call, path: str, content: str) -> Reply:
+    ctx, data = call.ctx, content.encode("utf-8")
+    file = ctx.gate.destination(path)
+    if path.rstrip().endswith(("/", "\\")) or file.path.is_dir():
+        raise Refusal(f"{file} is a folder's path.", "Add the file's name to it.")
+    if file.path.suffix.lower() in _DOCUMENTS:
+        raise Refusal(f"Only text can be written, not {file.path.suffix}.", "Use .md or .txt.")
+    if len(data) > LARGEST_EDITABLE:
+        raise Refusal("The content is over 50 MB.", "Send less.")
+    if os.path.lexists(file.path):
+        if (earlier := recently(call, "applied")) and bytes_now(file) == data:
+            return Reply(f"Proposal #{earlier.number} has already made this file. Go on.")
+        raise Refusal(f"{file} already exists.", "Use propose_edit to change it, or a new name.")
+    require_vacant(file)
+    try:
+        extent = diff_of(b"", data).extent
+    except NotText:
+        raise Refusal("The content is not text.", "Use copy_files for other files.") from None
+    warnings = (*new_file_warnings(file.path, content), *_duplicate_warning(call, file, content))
+    return repeat_of(call) or submit(call, Proposal(file.path, NewFile(data), extent, warnings))
+
+
+def _editable_bytes(ctx: Context, file: Checked, waiting: list[Proposal]) -> bytes | None:
+    if (data := bytes_now(file)) is None and not waiting:
+        missing = ctx.gate.missing(file)
+        raise Refusal(missing.reason, f"{missing.next_step} (propose_new_file makes a new one.)")
+    if data is not None and is_read_only(file.path):
+        raise Refusal(f"{file} is read-only.", "Ask the user to make it writable.")
+    return data
+
+
+def _file_warnings(ctx: Context, file: Checked) -> list[str]:
+    signs = {
+        "The file has changed since the model read it.": ctx.seen.is_outdated(file),
+        "The file has hard links: it is written in place, so all its names change.": (
+            file.path.stat().st_nlink > 1
+        ),
+    }
+    return [warning for warning, applies in signs.items() if applies]
+
+
+def _clash(draft: Proposal, found: Located, waiting: list[Proposal]) -> str:
+    assert isinstance(draft.change, Edit)
+    after = spliced(found.data, draft.change)
+    for other in waiting:
+        edit = other.change if other.number not in draft.parents else None
+        if isinstance(edit, Edit) and _fits(found.data, edit) and not _fits(after, edit):
+            return f"It overlaps #{other.number}, so only one of them can be applied."
+    return ""
+
+
+def _fits(data: bytes, edit: Edit) -> bool:
+    try:
+        spliced(data, edit)
+    except Stale:
+        return False
+    return True
+
+
+def _duplicate_warning(call: Call, file: Checked, content: str) -> list[str]:
+    if not (retyped := call.ctx.seen.retyped(call.ctx.gate, content)):
+        return []
+    original, is_exact = retyped
+    copy = f"Call copy_files with source={original} and destination={file}"
+    if is_exact:
+        raise Refusal(f"This is a retyped copy of {original}.", f"{copy}.")
+    if call.digest not in call.ctx.refused:
+        raise Refusal(
+            f"This is nearly a copy of {original}, and retyping loses details.",
+            f"{copy}, then propose_edit. If you do mean this text, send it again.",
+        )
+    return [f"It is a retyped near-copy of {original}: details may have been lost."]

@@ -1,0 +1,85 @@
+"""What the model has not yet been told. No request names its chat, so each item is told once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sfiles.actions.context import Context
+from sfiles.actions.handoffs import handoff_text
+from sfiles.base.display import shortened
+from sfiles.base.records import dump, load, stored
+from sfiles.checks.runs import Run
+
+
+@stored
+@dataclass(frozen=True)
+class News:
+    """A `text`, the result of a `run`, or a `handoff`, whose facts are gathered when it is told."""
+
+    text: str = ""
+    run: int | None = None
+    handoff: Path | None = None
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    text: str = ""
+    ids: tuple[int, ...] = ()
+    is_private: bool = False
+
+
+def tell(ctx: Context, news: News | str) -> None:
+    record = dump(News(news) if isinstance(news, str) else news)
+    ctx.store.run("INSERT INTO news (record) VALUES (?)", record)
+
+
+def tell_of_run(ctx: Context, run: Run) -> None:
+    tell(ctx, News(run=run.id))
+
+
+def is_pending(ctx: Context) -> bool:
+    return bool(ctx.store.rows("SELECT 1 FROM news LIMIT 1"))
+
+
+def is_untold(ctx: Context, run: Run) -> bool:
+    return bool(ctx.store.rows("SELECT 1 FROM news WHERE record = ?", dump(News(run=run.id))))
+
+
+def mark_told(ctx: Context, run: Run) -> None:
+    ctx.store.run("DELETE FROM news WHERE record = ?", dump(News(run=run.id)))
+
+
+def peek(ctx: Context, longest: int, room: int) -> Bulletin:
+    """The oldest items that fit in `room`, each cut to `longest`. The others wait their turn."""
+    text, ids, is_private = "", [], False
+    for row, record in ctx.store.rows("SELECT id, record FROM news ORDER BY id LIMIT 600"):
+        item = shortened(_text_of(ctx, news := load(record), longest), longest)
+        is_long = "\n" in item or not news.text
+        joined = f"{text.rstrip()}\n{item}\n" if is_long else f"{text}{item} "
+        if len(joined.strip()) > room:
+            break
+        text, is_private = joined, is_private or is_long
+        ids.append(row)
+    return Bulletin(text.strip(), tuple(ids), is_private)
+
+
+def take(ctx: Context, longest: int, room: int) -> Bulletin:
+    if not is_pending(ctx):
+        return Bulletin()
+    with ctx.telling:  # so that two replies never carry the same item
+        bulletin = peek(ctx, longest, room)
+        ctx.store.run_many("DELETE FROM news WHERE id = ?", [(row,) for row in bulletin.ids])
+    return bulletin
+
+
+def run_result(run: Run, room: int) -> str:
+    head = " ".join(filter(None, [f"{run.summary()}.", run.note]))
+    return f"{head}\n{run.digest(max(0, room - len(head) - 1))}".strip()
+
+
+def _text_of(ctx: Context, news: News, room: int) -> str:
+    if news.handoff:
+        return handoff_text(ctx, news.handoff, room)
+    run = next((run for run in ctx.runner.runs() if run.id == news.run), None)
+    if run and ctx.gate.passes(run.command.folder):
+        return run_result(run, min(room, 2000))
+    return news.text

@@ -1,0 +1,208 @@
+"""The user's commands. One grammar serves the command bar, the shell and the chat.
+
+When in doubt it refuses: a misread command changes files.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sfiles.base.display import one_line, shortened, show_numbers
+from sfiles.base.refusal import Refusal
+
+USAGE = {
+    "status": ("status", "Folders, waiting and recent changes, auto-apply, the index"),
+    "pending": ("pending", "Each waiting change with its diff"),
+    "history": ("history", "Changes made and undone, with their backups"),
+    "apply": ("apply [N... | all]", "Make changes, in the order proposed"),
+    "reject": ("reject [N... | all] [because TEXT]", "Drop them; the model is told TEXT"),
+    "keep": ("keep N...", "Leave them waiting, or bring back a rejected or undone one"),
+    "undo": ("undo [N]", "Reverse the last change still in effect, or change N"),
+    "grant": (
+        "grant FOLDER [read | deny]",
+        "Allow reading and proposing, only reading, or nothing",
+    ),
+    "revoke": ("revoke FOLDER", "Remove a folder's rule"),
+    "trust": ("trust FOLDER", "Let checks there run without asking"),
+    "untrust": ("untrust FOLDER", "Make checks there ask again"),
+    "note": ("note FOLDER: [TEXT]", "Set or clear the note that the model sees for a folder"),
+    "commits": ("commits FOLDER on | off", "Make each change there a git commit"),
+    "autoapply": ("autoapply [FOLDER] [TIME] [norun] | off", "Apply changes at once, for a while"),
+    "reindex": ("reindex", "Rebuild the name index"),
+    "handoff": ("handoff [FOLDER]", "Show the handoff, with the facts as they are now"),
+    "resume": ("resume [FOLDER]", "The same, and give it to the model with its next reply"),
+    "privacy": ("privacy clear", "Forget the fingerprints of what the model was shown"),
+}
+DECISIONS = ("apply", "reject", "keep", "undo")
+_MARKER = re.compile(r"(?<![^\s(,;!?])/files(?=\s|$)", re.IGNORECASE)
+_NUMBER = r"#?[0-9]{1,15}(?![\w#/]|[-–.:][0-9])"
+_NUMBERS = re.compile(rf"{_NUMBER}(?:(?:[\s,&]|\band\b)+{_NUMBER})*", re.IGNORECASE)
+_FILLER = frozenset(
+    "please pls thanks thank you it them this that of now ok okay changes change".split()  # noqa: SIM905
+)
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:except\w*|but|not|without|apart|aside|besides|other than|save|exclud\w*|minus|skip"
+    r"\w*|only|unless|leav\w*|keep\w*|bar|omit\w*|ignor\w*)\b|n['’]t\b|#[0-9]"
+)
+_TIME = re.compile(r"(?i)(?:^|\s)(?:for\s+)?((?:[0-9]{1,6}(?:\.[0-9]+)?\s?[hms][a-z]{0,6}\s?)+)$")
+_UNITS = {"h": 3600, "m": 60, "s": 1}
+_CONTRARY = ({"apply", "reject"}, {"apply", "keep"}, {"reject", "keep"}, {"apply", "undo"})
+
+
+class BadUsage(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Order:
+    """`refused` says why this one will not be carried out; others in its chain still are."""
+
+    verb: str
+    numbers: tuple[int, ...] = ()
+    all: bool = False
+    text: str = ""  # a reason or a note
+    folder: str = ""
+    option: str = ""  # read, deny, on, off, norun or json
+    seconds: float = 0
+    refused: str = ""
+
+
+def parse(line: str) -> list[Order]:
+    """A line from the command bar or the shell, where `/files` is optional. Raises BadUsage."""
+    pieces = [piece for piece in _MARKER.split(line) if piece.strip()]
+    if not pieces:
+        raise BadUsage("Type a command.", f"Commands: {', '.join(USAGE)}.")
+    return _without_contradictions([_parse_one(piece.strip())[0] for piece in pieces])
+
+
+def find_in(message: str) -> tuple[list[Order], str]:
+    """The `/files` commands anywhere in a chat message, and the message without them."""
+    first, *pieces = _MARKER.split(message)
+    orders, rest = [], [first]
+    for piece in pieces:
+        line, newline, later = piece.partition("\n")
+        try:
+            order, unused = _parse_one(line.strip(), later)
+        except BadUsage as fault:
+            order, unused = Order("unknown", refused=str(fault)), line
+        orders.append(order)
+        rest.append(unused.lstrip(" ") + newline + later)
+    return _without_contradictions(orders), "".join(rest).strip() if orders else message
+
+
+def join_words(words: list[str]) -> str:
+    """A shell's arguments as one line. The shell has taken the quotes off a folder's name."""
+    verb, *rest = words
+    if verb not in DECISIONS and rest and re.search(r"\s", rest[0]) and '"' not in rest[0]:
+        rest[0] = f'"{rest[0]}"'
+    return " ".join([verb, *rest])
+
+
+def _parse_one(text: str, later: str = "") -> tuple[Order, str]:
+    """Also returns the words that were no part of the command."""
+    word, rest = [*re.split(r"\s+", text, maxsplit=1), ""][:2]
+    verb = word.lower().rstrip(".,!?;:").replace("-", "")
+    if verb not in USAGE:
+        unknown = f"{shortened(one_line(word), 30)} is not a command." if word else "No command."
+        raise BadUsage(unknown, f"Commands: {', '.join(USAGE)}.")
+    if verb in DECISIONS:
+        return _decision(verb, rest, later)
+    if verb == "privacy" and rest.lower() != "clear":
+        raise _usage(verb)
+    if verb in ("status", "pending", "history", "reindex", "privacy"):
+        if rest.startswith("-") and (verb, rest) != ("status", "--json"):
+            raise _usage(verb)
+        return Order(verb, option="json" if rest == "--json" else ""), rest
+    return _about_folder(verb, rest), ""
+
+
+def _decision(verb: str, rest: str, later: str) -> tuple[Order, str]:
+    order = Order(verb)
+    if verb == "reject" and (because := re.search(r"(?i)\bbecause\b:?", rest)):
+        order = replace(order, text=rest[because.end() :].strip())
+        rest, later = rest[: because.start()], ""
+    if found := _NUMBERS.match(rest):
+        numbers = tuple(dict.fromkeys(map(int, re.findall(r"[0-9]+", found[0]))))
+        return replace(order, numbers=numbers), rest[found.end() :]
+    if every := re.match(r"(?i)(all|everything)\b", rest):
+        if verb not in ("apply", "reject"):
+            raise _usage(verb)
+        rest = rest[every.end() :]
+        if not _is_filler(rest) or _EXCEPTION.search(rest) or _EXCEPTION.match(later.strip()):
+            refused = f"`{verb} all` takes no exceptions. Give the numbers: {verb} 7 8"
+            return replace(order, refused=refused), rest
+        return replace(order, all=True), rest
+    if (
+        verb == "keep"
+        or not _is_filler(rest)
+        or re.search("[0-9]", rest)
+        or _EXCEPTION.search(rest)
+    ):
+        raise _usage(verb)
+    return order, rest
+
+
+def _is_filler(rest: str) -> bool:
+    """Whether nothing but politeness stands before the next clause."""
+    clause = re.split(r"(?i)[.!?;]|\b(?:and|then)\b", rest)[0]
+    return _FILLER.issuperset(re.findall(r"[^\s,]+", clause.lower()))
+
+
+def _about_folder(verb: str, rest: str) -> Order:
+    folder = ""
+    if quoted := re.match(r"""(["'“])(.+?)["'”](?=$|[\s:])""", rest):
+        folder, rest = quoted[2], rest[quoted.end() :].strip()
+    if verb == "note":
+        if not folder:
+            colon = re.search(r":(?:\s|$)", rest) or re.search(r"\s|$", rest)
+            assert colon is not None
+            folder, rest = rest[: colon.start()], rest[colon.end() :]
+        return _complete(Order(verb, folder=folder, text=rest.removeprefix(":").strip()))
+    order = Order(verb)
+    options = {"grant": "read|deny|write", "commits": "on|off", "autoapply": "norun|off|on"}
+    rest = re.sub(r"(?i)(?:^|,?\s+)(?:please|thanks)[.!]?$", "", rest)
+    for _ in range(2):  # TIME and norun come in either order
+        if verb == "autoapply" and not order.seconds and (span := _TIME.search(rest)):
+            order, rest = replace(order, seconds=_seconds(span[1])), rest[: span.start()]
+        option = re.search(rf"(?i)(?:^|\s)({options.get(verb, '(?!)')})$", rest.strip())
+        if option and not order.option and (folder or option.start() or verb == "autoapply"):
+            order, rest = replace(order, option=option[1].lower()), rest.strip()[: option.start()]
+    if folder and rest.strip():
+        raise _usage(verb)
+    return _complete(replace(order, folder=folder or rest.strip()))
+
+
+def _complete(order: Order) -> Order:
+    needs_folder = order.verb not in ("autoapply", "handoff", "resume")
+    if (needs_folder and not order.folder) or (order.verb == "commits" and not order.option):
+        raise _usage(order.verb)
+    return order
+
+
+def _seconds(text: str) -> float:
+    parts = re.findall(r"([0-9.]+)\s?([hms])", text.lower())
+    seconds: float = sum(float(amount) * _UNITS[unit] for amount, unit in parts)
+    if not 0 < seconds <= 24 * 3600:
+        raise BadUsage("TIME must be more than nothing, and 24h at most.")
+    return seconds
+
+
+def _usage(verb: str) -> BadUsage:
+    return BadUsage("That was not understood.", f"Write: {USAGE[verb][0]}")
+
+
+def _without_contradictions(orders: list[Order]) -> list[Order]:
+    return [checked for order in orders for checked in _checked_against(order, orders)]
+
+
+def _checked_against(order: Order, orders: list[Order]) -> Iterator[Order]:
+    contrary = [other for other in orders if {order.verb, other.verb} in _CONTRARY]
+    if any(other.all or order.all for other in contrary):
+        yield Order(order.verb, refused="`all` takes no exceptions. Give the numbers instead.")
+        return
+    disputed = [n for n in order.numbers if any(n in other.numbers for other in contrary)]
+    if disputed:
+        refused = f"Did not {order.verb} {show_numbers(disputed)}: your commands contradict."
+        yield Order(order.verb, refused=refused)
+    if not disputed or len(disputed) < len(order.numbers):
+        yield replace(order, numbers=tuple(n for n in order.numbers if n not in disputed))

@@ -1,0 +1,1 @@
+"""Arguments, wiring and shutdown. The heavy parts are imported late."""

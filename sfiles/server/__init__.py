@@ -1,0 +1,1 @@
+"""The model's door: the tools over MCP."""

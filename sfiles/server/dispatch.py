@@ -1,0 +1,124 @@
+"""One call, from raw arguments to the finished reply. Every reply leaves through `_finish`."""
+
+import asyncio
+import hashlib
+import inspect
+import json
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from sfiles.access.gate import NotGranted
+from sfiles.actions import lifecycle, news, offering, requests
+from sfiles.actions.context import Context
+from sfiles.actions.model import arranging, forms, looking, scripts, waiting, writing
+from sfiles.actions.model.call import Call, Reply
+from sfiles.base.display import one_line, shortened, visible
+from sfiles.base.refusal import Refusal, why
+from sfiles.changes.drafts import ShowsLines
+from sfiles.server.arguments import repair
+from sfiles.server.tools import GROUPS, TOOLS, Tool, offered
+
+_MODULES = (looking, writing, arranging, waiting, forms, scripts)
+HANDLERS: dict[str, Callable[..., Any]] = {
+    name: next(vars(module)[name] for module in _MODULES if name in vars(module)) for name in TOOLS
+}
+_PRIVACY = "privacy: local"
+_CUT = "\n[cut: the reply was too long]"
+_CALLS_BEFORE_HANDOFF = 60
+_HANDOFF_HINT = "This chat is getting long: call write_handoff so that a new one can carry on."
+_REMEMBERED_REFUSALS = 200
+
+
+async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = False) -> Reply:
+    call, label = Call(ctx, 0, _digest(name, sent), by_hand), shortened(one_line(name), 40)
+    try:
+        call, arguments = await asyncio.to_thread(_prepare, call, name, sent)
+        label += "".join(f" {shortened(one_line(v), 80)}" for v in _subjects(arguments))
+        handler = HANDLERS[name]
+        if inspect.iscoroutinefunction(handler):
+            reply = await handler(call, **arguments)
+        else:
+            reply = await asyncio.to_thread(handler, call, **arguments)
+        ctx.events.publish("call", label)
+    except (Refusal, OSError) as fault:
+        refusal = (
+            fault if isinstance(fault, Refusal) else Refusal(f"{why(fault)}.", "Tell the user.")
+        )
+        reply = await asyncio.to_thread(_refuse, call, refusal)
+        ctx.events.publish("refusal", f"{label}: {refusal.reason}")
+    except Exception as bug:  # The app stays up, and the model still gets words.
+        logging.getLogger(__name__).exception("%s failed", label)
+        ctx.events.publish("notice", f"{label} hit a bug ({bug!r}). See sfiles.log.")
+        reply = Reply("sfiles hit a bug. Tell the user.", is_error=True)
+    return await asyncio.to_thread(_finish, call, reply)
+
+
+def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]:
+    ctx = call.ctx
+    lifecycle.refresh(ctx)
+    if not call.by_hand:
+        ctx.connection.last_call = ctx.clock()
+        ctx.connection.calls_since_handoff += 1
+        is_due = ctx.connection.calls_since_handoff == _CALLS_BEFORE_HANDOFF + 1
+        if is_due and "project" in offering.update(ctx):
+            news.tell(ctx, _HANDOFF_HINT)
+    arguments = repair(_tool_named(ctx, name), sent)
+    limit = ctx.settings.reply_chars
+    pending = news.peek(ctx, _news_room(limit), _news_room(limit))
+    room = limit - len(pending.text) - len(_PRIVACY) - 2
+    return replace(call, room=room, digest=_digest(name, arguments)), arguments
+
+
+def _tool_named(ctx: Context, name: str) -> Tool:
+    tool = TOOLS.get(name)
+    if tool and (not tool.group or tool.group in offering.update(ctx)):
+        return tool
+    names = ", ".join(other.name for other in offered(offering.update(ctx)))
+    if not tool:
+        raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
+    if ctx.settings.value(GROUPS[tool.group]):
+        raise Refusal("No granted folder holds a project.", "Ask the user to grant one.")
+    raise Refusal(f"{name} is off.", f"Only the user can turn on {GROUPS[tool.group]}.")
+
+
+def _refuse(call: Call, refusal: Refusal) -> Reply:
+    ctx = call.ctx
+    if isinstance(refusal, NotGranted) and refusal.folder:
+        requests.ask_for_folder(ctx, refusal.folder)
+    is_repeat = ctx.refused.pop(call.digest, None) == refusal.reason
+    ctx.refused[call.digest] = refusal.reason
+    for old in list(ctx.refused)[:-_REMEMBERED_REFUSALS]:
+        ctx.refused.pop(old, None)
+    firm = "Stop: you already sent exactly this, and it will be refused every time. " * is_repeat
+    return Reply(f"{firm}{refusal}", is_private=isinstance(refusal, ShowsLines), is_error=True)
+
+
+def _finish(call: Call, reply: Reply) -> Reply:
+    """Adds the news, cleans the text, holds it to the limit and records its fingerprints."""
+    ctx, limit, body = call.ctx, call.ctx.settings.reply_chars, visible(reply.text)
+    room = min(_news_room(limit), limit - len(body) - len(_PRIVACY) - 2)
+    bulletin = news.Bulletin()
+    with suppress(Refusal):  # With a full disk the news waits, and the reply still goes out.
+        bulletin = (news.peek if call.by_hand else news.take)(ctx, _news_room(limit), room)
+    privacy = _PRIVACY if reply.is_private or bulletin.is_private else ""
+    text = "\n".join(filter(None, [visible(bulletin.text), privacy, body]))
+    if len(text) > limit:
+        text = text[: limit - len(_CUT)] + _CUT
+    ctx.fingerprints.record(text)
+    return replace(reply, text=text)
+
+
+def _news_room(limit: int) -> int:
+    return min(limit // 2, limit - 330)
+
+
+def _subjects(arguments: dict[str, Any]) -> list[str]:
+    shown = ("query", "text", "name", "command", "path", "source", "lines", "pages", "folder")
+    return [arguments[name] for name in shown if name in arguments]
+
+
+def _digest(name: str, arguments: object) -> str:
+    return hashlib.sha256(json.dumps([name, arguments], sort_keys=True).encode()).hexdigest()[:24]

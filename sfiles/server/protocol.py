@@ -1,0 +1,73 @@
+"""The tools as an MCP server, on the official SDK. Importing it takes a second, so do it late."""
+
+import asyncio
+import base64
+import json
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+from sfiles import __version__
+from sfiles.actions import lifecycle, offering
+from sfiles.actions.context import Context
+from sfiles.base.display import one_line, shortened
+from sfiles.reading.paging import media_type
+from sfiles.server.dispatch import call_tool
+from sfiles.server.tools import offered
+
+
+def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
+    """Without sessions: LM Studio would keep a dead session's id for good after a restart."""
+
+    def definitions() -> list[types.Tool]:
+        lifecycle.refresh(ctx)
+        tools = offered(offering.update(ctx))
+        return [types.Tool.model_validate(tool.definition()) for tool in tools]
+
+    async def on_list_tools(request: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
+        tools = await asyncio.to_thread(definitions)
+        _note_client(ctx, request)
+        return types.ListToolsResult(tools=tools)
+
+    async def on_call_tool(
+        request: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        _note_client(ctx, request)
+        reply = await call_tool(ctx, params.name, params.arguments)
+        text = types.TextContent(type="text", text=reply.text)
+        pictures = map(_picture, reply.pictures)
+        return types.CallToolResult(content=[text, *pictures], is_error=reply.is_error)
+
+    server = Server(
+        "sfiles", version=__version__, on_list_tools=on_list_tools, on_call_tool=on_call_tool
+    )
+    return StreamableHTTPSessionManager(
+        server, json_response=True, stateless=True, json_cancel_on_disconnect=True
+    )
+
+
+def with_arguments_wrapped(body: bytes) -> bytes:
+    """The SDK refuses arguments that are not an object before they could be repaired."""
+    try:
+        message = json.loads(body)
+        if isinstance(sent := message["params"]["arguments"], str | list):
+            message["params"]["arguments"] = {"arguments": sent}
+            return json.dumps(message).encode("ascii")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        pass
+    return body
+
+
+def _note_client(ctx: Context, request: ServerRequestContext[Any]) -> None:
+    name = request.request.headers.get("x-sfiles-client", "") if request.request else ""
+    name = "LM Studio" if "lmstudio" in name.lower().replace(" ", "") else name
+    if (client := shortened(one_line(name), 24) or "MCP client") != ctx.connection.client:
+        ctx.connection.client = client
+        ctx.events.publish("call")
+
+
+def _picture(data: bytes) -> types.ImageContent:
+    encoded = base64.b64encode(data).decode("ascii")
+    return types.ImageContent(type="image", data=encoded, mime_type=media_type(data))

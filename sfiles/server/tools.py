@@ -1,0 +1,157 @@
+"""The tools, as plain data that the bridge can list with the standard library alone.
+
+Schemas are flat, with only strings and booleans. Numbers, enums, arrays, patterns and anyOf have
+each broken tool use for some model in LM Studio, as has a tool with no parameters.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+# The setting that offers each optional group.
+GROUPS = {
+    "project": "tools.project_commands",
+    "reorganize": "tools.reorganize",
+    "shell": "tools.shell",
+}
+BOOLEANS = frozenset({"regex", "match_case", "replace_all", "wait"})
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    required: dict[str, str]
+    optional: dict[str, str]
+    group: str = ""
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return self.required | self.optional
+
+    def definition(self) -> dict[str, Any]:
+        properties = {
+            name: {"type": "boolean" if name in BOOLEANS else "string"}
+            | ({"description": hint} if hint else {})
+            for name, hint in self.arguments.items()
+        }
+        schema: dict[str, Any] = {"type": "object", "properties": properties}
+        if self.required:
+            schema["required"] = list(self.required)
+        return {"name": self.name, "description": self.description, "inputSchema": schema}
+
+
+_TOOLS = [
+    Tool(
+        "find_files",
+        "Find files and folders by name, anywhere.",
+        {"query": "Words of the name, or a glob such as **/*.ts"},
+        {"folder": ""},
+    ),
+    Tool(
+        "list_folder",
+        "List a folder. Start here: with no path it shows the folders you may use.",
+        {},
+        {"path": ""},
+    ),
+    Tool(
+        "read_file",
+        "Read a text file, PDF, Word file, spreadsheet or image. Read before you edit.",
+        {"path": ""},
+        {
+            "lines": "Such as 301-600, or last 40",
+            "containing": "Only lines with this text",
+            "pages": "PDF pages, such as 1-5",
+        },
+    ),
+    Tool(
+        "search_in_files",
+        "Find text inside files.",
+        {"text": ""},
+        {
+            "folder": "",
+            "glob": "Such as *.py",
+            "regex": "",
+            "match_case": "",
+            "around": "Lines of context",
+            "page": "",
+        },
+    ),
+    Tool(
+        "propose_edit",
+        "Propose replacing text in a file. The user applies or rejects it.",
+        {
+            "path": "",
+            "old_text": "Text now in the file, copied exactly, without line numbers",
+            "new_text": "Text to put in its place",
+        },
+        {"replace_all": "Change every place where old_text stands"},
+    ),
+    Tool("propose_new_file", "Propose a new text file.", {"path": "", "content": ""}, {}),
+    Tool(
+        "copy_files",
+        "Propose copying files or folders exactly. Use this instead of retyping a file.",
+        {"source": "A path or glob; several, one a line", "destination": ""},
+        {},
+    ),
+    Tool(
+        "list_proposals",
+        "Show which proposals wait, and which were applied or rejected.",
+        {},
+        {"wait": "Wait for the user to decide"},
+    ),
+    Tool(
+        "read_form",
+        "Read a PDF form with its numbered fields.",
+        {},
+        {"path": "Omit for the newest attachment", "pages": "", "part": ""},
+    ),
+    Tool(
+        "fill_form",
+        "Propose a filled copy of a PDF form. Call read_form first.",
+        {"path": "", "answers": "One 'number: answer' a line; 'on' ticks a box"},
+        {"save_as": ""},
+    ),
+    Tool(
+        "run_script",
+        "Run a project's own tests, linter or script by name. With no name it lists them.",
+        {},
+        {"name": "", "folder": ""},
+        "project",
+    ),
+    Tool(
+        "write_handoff",
+        "Save a note so that a new chat can carry on this work.",
+        {"goal": "", "tried": "What failed, and why", "next_step": ""},
+        {"folder": ""},
+        "project",
+    ),
+    Tool(
+        "read_handoff",
+        "Read the last chat's note and the project's state.",
+        {},
+        {"folder": ""},
+        "project",
+    ),
+    Tool(
+        "propose_move",
+        "Propose moving or renaming a file or folder.",
+        {"source": "", "destination": ""},
+        {},
+        "reorganize",
+    ),
+    Tool("propose_delete", "Propose deleting a file or folder.", {"path": ""}, {}, "reorganize"),
+    Tool("propose_folder", "Propose a new, empty folder.", {"path": ""}, {}, "reorganize"),
+    Tool(
+        "run_command",
+        "Propose a shell command. It runs only if the user approves.",
+        {"command": ""},
+        {"folder": ""},
+        "shell",
+    ),
+]
+TOOLS = {tool.name: tool for tool in _TOOLS}
+
+
+def offered(groups: Collection[str]) -> list[Tool]:
+    return [tool for tool in _TOOLS if not tool.group or tool.group in groups]
