@@ -24,6 +24,8 @@ _BATCH_CHARACTERS = 2 * 10**6
 _BATCH_BLOCKS = 48
 _BATCH_DOCUMENTS = 12
 _BATCH_SECONDS = 6
+# Documents stop this many seconds early, so that what was got from them can still be matched.
+_RESERVE = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,14 +117,14 @@ class Finder:
                 if pages is None:
                     yield Text(file.path, partial(self._read, file))
                 elif not pages:
-                    late = time.monotonic() > self.deadline - 1
+                    late = time.monotonic() > self.deadline - _RESERVE
                     self.skipped["no time left" if late else "could not be read"].add(file.path)
                 for page, text in (pages or {}).items():
                     yield Text(file.path, partial(blocks_of, text), page)
 
     def _extracted(self, files: Sequence[Checked]) -> list[dict[str, str] | None]:
         """When a batch hangs or crashes, each of its files gets a turn alone."""
-        seconds = min(_BATCH_SECONDS, self.deadline - time.monotonic() - 1)
+        seconds = min(_BATCH_SECONDS, self.deadline - time.monotonic() - _RESERVE)
         try:
             if seconds > 0:
                 return run_isolated(seconds, searchable_texts, files)

@@ -1,0 +1,37 @@
+import pytest
+
+from sfiles.reading.files import read_file
+from sfiles.reading.search import Query, search
+
+
+@pytest.fixture
+def put(shop):
+    """Writes a file in the granted folder, with its folders, byte for byte."""
+
+    def put(name, content=""):
+        path = shop / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        return path
+
+    return put
+
+
+@pytest.fixture
+def read(gate):
+    def read(path, budget=8000, **arguments):
+        reading = read_file(gate.check(path), budget, **arguments)
+        assert len(reading.text) <= budget
+        return reading
+
+    return read
+
+
+@pytest.fixture
+def find(gate, shop):
+    def find(text, budget=8000, folder=shop, **options):
+        hits = search(gate, [gate.check(folder)], Query(text, **options), budget)
+        assert len(hits.text) <= budget
+        return hits
+
+    return find

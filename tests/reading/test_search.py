@@ -1,0 +1,262 @@
+import os
+import re
+import sys
+import time
+
+import pytest
+
+from sfiles.access.gate import Gate
+from sfiles.access.rules import Rule
+from sfiles.base.locations import DataFolder
+from sfiles.base.refusal import Refusal
+from sfiles.reading import candidates
+from sfiles.reading.globs import Glob
+from sfiles.reading.search import Query, search
+from tests.needs import posix_only
+from tests.reading.samples import docx, numbered, paragraph, pdf
+
+
+@pytest.fixture
+def names(find, shop):
+    def names(text, **options):
+        return [path.relative_to(shop).as_posix() for path in find(text, **options).files]
+
+    return names
+
+
+def test_literal_and_case_blind_by_default(put, find, names, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    put("b.py", "x\nTotal(a.b)\ntotal(aXb)\n")
+    put("a/c.py", "-v total(a.b)")
+    assert find("total(a.b)").text == (
+        '2 matching lines for "total(a.b)"\n'
+        "~/code/shop/a/c.py\n1|-v total(a.b)\n~/code/shop/b.py\n2|Total(a.b)"
+    )
+    assert names("Total", match_case=True) == ["b.py"]
+    assert names("-v ") == ["a/c.py"]
+    assert "regex=true" in find("cat|dog").text
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "regex"), [("two\nthree", False), (r"^t\w+\nthree$", True), (r"two\s+thr", True)]
+)
+def test_a_match_may_span_lines(put, find, end, text, regex):
+    put("a.txt", end.join(["one", "two", "three", "four"]))
+    assert numbered(find(text, regex=regex).text) == {2: "two", 3: "three"}
+
+
+def test_a_regex_does_not_run_from_one_file_into_the_next(put, find):
+    put("a.txt", "end start\nend\n")
+    put("b.txt", "start\nend start\n")
+    text = find(r"end(?s:.)*?start", regex=True).text
+    assert re.findall(r"(?m)^\d\|.*", text) == ["1|end start", "2|end start"]
+
+
+@pytest.mark.parametrize("text", ["a(", "(?<=a)b", r"(a)\1", "a{999}{999}{999}"])
+def test_a_bad_regex_is_refused(find, text):
+    with pytest.raises(Refusal, match=r"regex is not valid: \w.*regex=false"):
+        find(text, regex=True)
+
+
+@pytest.mark.parametrize("text", ["", "\n", "a\0", "\udcff", "x" * 2000], ids=range(5))
+def test_text_that_cannot_be_searched_for_is_refused(find, text):
+    with pytest.raises(Refusal, match="Send"):
+        find(text)
+
+
+def test_a_regex_that_would_hang_python_is_answered(put, find):
+    put("a.txt", "an ordinary sentence that goes on for a good while and then ends!\nfine words\n")
+    assert numbered(find(r"^(\w+\s?)+$", regex=True).text) == {2: "fine words"}
+
+
+def test_context(put, find):
+    put("a.txt", "\n".join(["a", "b", "hit", "hit", "c", "d", "e", "hit"]))
+    assert list(numbered(find("hit", around=1).text)) == [2, 3, 4, 5, 7, 8]
+    assert 3 in numbered(find("hit", 300, around=500).text)
+
+
+def test_what_is_skipped_and_what_is_not(put, names, home):
+    (home / ".gitignore").write_text("*\n", encoding="utf-8")
+    put(".gitignore", "build/\n*.log\n/src/made.py\n")
+    ordinary = [".env.example", ".github/x.yml", "credentials.py", "src/credentials/a.py"]
+    ignored = ["build/a.py", "src/a.log", "src/made.py", ".git/HEAD", "node_modules/a.py"]
+    secret = [".env", ".ENV.local", "a.PEM", "id.key", ".ssh/a.py", ".netrc", ".git/config"]
+    for name in ordinary + ignored + secret:
+        put(name, "needle")
+    put("a.dat", b"\0\1needle")
+    assert names("needle") == ordinary
+    for glob in ("*", "**/*", "{*,.*}"):
+        assert names("needle", glob=glob) == ordinary
+    for glob in ("*.log", "build/*", ".env", "*.pem", "node_modules/**"):
+        assert names("needle", glob=glob) == []
+
+
+def test_a_subfolder_keeps_the_projects_ignore_rules(put, names, shop):
+    put(".gitignore", "build/\n*.log\n/src/made.py\n")
+    for name in ("src/a.py", "src/a.log", "src/made.py", "build/b.py", "node_modules/x/c.js"):
+        put(name, "needle")
+    assert names("needle", folder=shop / "src") == ["src/a.py"]
+    assert names("needle", folder=shop / "build") == ["build/b.py"]
+    assert names("needle", folder=shop / "node_modules" / "x") == ["node_modules/x/c.js"]
+    assert names("needle", folder=shop / "src" / "a.log") == ["src/a.log"]
+
+
+@pytest.mark.parametrize(
+    ("glob", "expected"),
+    [
+        ("*.py", "a.py src/b.PY src/ui/c.py"),
+        (".py", "a.py src/b.PY src/ui/c.py"),
+        ("src/*.py", "src/b.PY"),
+        ("./src\\**\\*.py", "src/b.PY src/ui/c.py"),
+        ("shop/*.py", "a.py"),
+        ("ui/", "src/ui/c.py src/ui/d.js"),
+        ("*.{js, md}", "e.md src/ui/d.js"),
+        ("*.js, *.md", "e.md src/ui/d.js"),
+        ("*.py !src", "a.py"),
+        ("shop*", ""),
+    ],
+)
+def test_globs(put, names, glob, expected):
+    for name in ("a.py", "src/b.PY", "src/ui/c.py", "src/ui/d.js", "e.md"):
+        put(name, "needle")
+    assert names("needle", glob=glob) == expected.split()
+
+
+@pytest.mark.parametrize("denied", ["private", "odd [a] {b} !c é"])
+def test_closed_places_are_not_read_and_leave_no_trace(put, shop, home, denied):
+    put("own/config.toml")
+    (home / ".lmstudio-home-pointer").write_text(str(shop / "models"), encoding="utf-8")
+    gate = Gate(DataFolder(shop / "own"))
+    gate.rules.put(Rule(shop))
+    gate.rules.put(Rule(shop / denied, "deny"))
+    put(".gitignore", "!*\n")
+    root, query = gate.check(shop), Query("needle", glob="**")
+    before = search(gate, [root], query, 8000)
+    for folder in ("own", "models", denied, ".ssh"):
+        put(f"{folder}/a.txt", "needle")
+        put(f"{folder}/broken.pdf", "%PDF-")
+    put(".env", "needle")
+    found = candidates.find_candidates(gate, root, query, Glob("**"), time.monotonic() + 60)
+    assert found == candidates.Candidates()
+    put(".env.local", "needle\n" * 100)
+    assert search(gate, [root], query, 8000) == before
+    gate.rules.put(Rule((again := put(f"{denied}/open/b.txt", "needle")).parent))
+    assert search(gate, [root], query, 8000).files == (again,)
+
+
+@posix_only
+def test_links_lead_nowhere_new(put, shop, home, find):
+    (home / "diary.txt").write_text("needle", encoding="utf-8")
+    (shop / "away").symlink_to(home)
+    (shop / "away.pdf").symlink_to(home / "diary.txt")
+    (shop / "soft.txt").symlink_to(put(".env", "needle"))
+    os.link(shop / ".env", shop / "hard.txt")
+    assert find("needle").text.startswith('No matches for "needle".\nTry')
+
+
+@posix_only
+def test_a_fifo_is_skipped_with_a_notice(put, shop, find):
+    put("a.txt", "needle")
+    os.mkfifo(shop / "pipe")
+    assert find("needle").text.splitlines()[1] == "Skipped 1 file (pipe or device): pipe"
+
+
+def test_a_cloud_placeholder_is_not_opened(put, find, monkeypatch):
+    for module in ("candidates", "hits"):
+        monkeypatch.setattr(f"sfiles.reading.{module}.is_placeholder", lambda s: s.st_size == 7)
+    monkeypatch.setattr(candidates, "HAS_CLOUD_FILES", True)
+    put("docs/Far é.txt", "needle!")
+    near = put("docs/near.txt", "needle")
+    hits = find("needle")
+    assert hits.files == (near,)
+    assert "Skipped 1 file (only in the cloud): Far é.txt" in hits.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_odd_names(put, find):
+    put("a\nb\udcff.txt", "needle")
+    assert "~/code/shop/a␊b<FF>.txt\n1|needle" in find("needle").text
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "name"),
+    [
+        ("Un café à 5 €", "CAFÉ", "cp1252"),
+        ("Zażółć gęślą jaźń", "gęślą", "cp1250"),
+        ("Привет, как дела", "привет", "cp1251"),
+        ("Привет, как дела", "привет", "koi8_r"),
+        ("日本語のテキスト", "日本語", "shift_jis"),
+        ("这是一个中文文件", "中文", "gbk"),
+        ("한국어 문서입니다", "문서", "euc_kr"),
+        *(("Un café noir", "CAFÉ", name) for name in ("utf-16", "utf-16-be", "utf-32")),
+    ],
+)
+def test_words_are_found_in_any_encoding(put, find, line, word, name):
+    put("a.txt", f"first line\r\n{line} end\r\n".encode(name))
+    for hits in (find(word), find("END"), find(f"{word}|zebra", regex=True)):
+        assert numbered(hits.text) == {2: f"{line} end"}
+
+
+def test_a_letter_and_its_accent_may_be_stored_apart(put, names):
+    put("a.txt", "cafe\u0301")
+    assert names("café") == ["a.txt"]
+
+
+def test_a_log_with_zero_bytes_far_down_is_searched(put, find):
+    put("a.txt", b"line\n" * 3000 + b"\0\0\nneedle\n")
+    assert numbered(find("needle").text) == {3002: "needle"}
+
+
+@pytest.mark.parametrize("regex", [False, True])
+def test_a_hit_deep_in_a_long_line(put, find, regex):
+    put("a.js", "é" * 3_000_000 + "needle=7" + "y" * 2_000_000)
+    assert re.fullmatch(
+        r"…é+needle=7y+…\[line cut\]", numbered(find("needle", regex=regex).text)[1]
+    )
+
+
+@pytest.mark.parametrize(("budget", "count"), [(300, 4), (2000, 20), (8000, 100)])
+@pytest.mark.parametrize("regex", [False, True])
+def test_pages_hold_each_hit_once_even_when_news_trims_the_budget(put, find, budget, count, regex):
+    for file in range(count // 2):
+        put(f"{'deep/' * 9}{file:02}.txt", f"id{2 * file} {'x' * 500}\nid{2 * file + 1}\n")
+    seen, page = [], 1
+    while page:
+        text = find("id", budget + page % 2 * budget // 10, page=page, regex=regex).text
+        seen += map(int, re.findall(r"\|id(\d+)", text))
+        page = int("".join(re.findall(r"page=(\d+)", text)) or 0)
+    assert seen == list(range(count))
+    with pytest.raises(Refusal, match=r"The last is page=[34]\."):
+        find("id", budget, page=99)
+
+
+def test_documents_are_searched_and_the_unreadable_counted(put, find):
+    put("a.PDF", pdf(["nothing"], ["first", "the Needle"]))
+    put("b.docx", docx(paragraph("title") + paragraph("a needle")))
+    put("broken.pdf", "%PDF-1.4")
+    put("scan.pdf", pdf(None))
+    put("ignored.pdf", pdf(["needle"]))
+    put(".gitignore", "ignored.pdf")
+    assert find("needle").text.splitlines()[1:] == [
+        "Skipped 2 files (could not be read): broken.pdf, scan.pdf",
+        *("~/code/shop/a.PDF (page 2)", "3|the Needle", "~/code/shop/b.docx", "2|a needle"),
+    ]
+
+
+def test_documents_left_at_the_deadline_are_counted(put, find, monkeypatch):
+    monkeypatch.setattr("sfiles.reading.hits._RESERVE", 1000)
+    put("a.pdf", pdf(["needle"]))
+    assert "Skipped 1 file (no time left): a.pdf" in find("needle").text
+
+
+def test_the_deadline_is_owned_up_to(put, find, monkeypatch):
+    monkeypatch.setattr("sfiles.reading.search.SECONDS", -1)
+    put("a.txt", "needle")
+    assert "Time ran out" in find("needle").text
+
+
+def test_overlapping_folders_give_each_hit_once(put, gate, shop):
+    put("src/a.txt", "needle")
+    folders = [gate.check(shop), gate.check(shop / "src")]
+    assert search(gate, folders, Query("needle"), 300).text.startswith("1 matching line")
