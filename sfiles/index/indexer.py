@@ -130,7 +130,11 @@ def _leave_with_the_app(leave: threading.Event) -> None:
 
 
 def main() -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         os.nice(10)
     gc.disable()  # many small objects and no cycles
     folder, fields = marshal.load(sys.stdin.buffer)

@@ -53,7 +53,7 @@ def start_indexer(shelf: Shelf, scope: Scope) -> subprocess.Popen[bytes]:
     """In a group of its own, so that Ctrl-C reaches only the app."""
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+        flags = subprocess.CREATE_NO_WINDOW
     child = subprocess.Popen(
         python_module("sfiles.index.indexer"),
         stdin=subprocess.PIPE,

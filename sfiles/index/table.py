@@ -16,7 +16,7 @@ Span = tuple[int, int]
 
 _CLUTTER = re.compile(
     rb"/(?:site-packages|dist-packages|bower_components|vendor|third_party|pods|pkg/mod|build"
-    rb"|dist|target|obj|coverage|deriveddata|caches?|[^/]*\.(?:app|photoslibrary))/"
+    rb"|dist|target|obj|coverage|deriveddata|caches?)/|\.(?:app|photoslibrary)/"
 )
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
 _HUMP = re.compile("[A-Z][a-z]{2,}")
@@ -66,23 +66,24 @@ class Part(NamedTuple):
 
 
 def make_part(listings: Mapping[bytes, Listing], home: bytes) -> Part:
-    ordinary: list[bytes] = []
-    clutter: list[bytes] = []
+    ordinary: dict[bytes, bytes] = {}
+    clutter: dict[bytes, bytes] = {}
+    home_length = len(home) - 1
     for folder in sorted(listings):
-        is_clutter = _CLUTTER.search(_trail(folder, home).lower())
-        (clutter if is_clutter else ordinary).append(folder)
-    return Part(_make_table(ordinary, listings, home), _make_table(clutter, listings, home))
+        trail = (folder[home_length:] if folder.startswith(home) else folder).lower()
+        kind = clutter if _CLUTTER.search(trail) else ordinary
+        kind[folder] = trail if trail.isascii() else name_key(trail) + b"/"
+    return Part(_make_table(ordinary, listings), _make_table(clutter, listings))
 
 
-def _make_table(folders: list[bytes], listings: Mapping[bytes, Listing], home: bytes) -> Table:
+def _make_table(trail_of: dict[bytes, bytes], listings: Mapping[bytes, Listing]) -> Table:
+    folders, trails = list(trail_of), trail_of.values()
     rows = [listings[folder] for folder in folders]
     names = [row[1] for row in rows]
     keys = names.copy()
     for number, listed in enumerate(names):
         if not listed.isascii():
             names[number], keys[number] = _side_by_side(listed)
-    trails = [_trail(folder, home) for folder in folders]
-    trails = [trail if trail.isascii() else name_key(trail) + b"/" for trail in trails]
     all_names = b"".join([*names, b"\0"])
     return Table(
         array("d", [row[0] for row in rows]),
@@ -96,17 +97,14 @@ def _make_table(folders: list[bytes], listings: Mapping[bytes, Listing], home: b
     )
 
 
-def _trail(folder: bytes, home: bytes) -> bytes:
-    return folder.removeprefix(home[:-1]) if folder.startswith(home) else folder
-
-
 def _side_by_side(listed: bytes) -> tuple[bytes, bytes]:
     """Folding changes a name's length, so the shorter of name and key is padded."""
-    names, keys = [b""], [b""]
-    for name in filter(None, listed.split(b"\0")):
-        key = name if name.isascii() else name_key(name.rstrip(b"/"))
-        names.append(name.ljust(len(key), b"\0"))
-        keys.append(key.ljust(len(name), b"\0"))
+    names = [b"", *filter(None, listed.split(b"\0"))]
+    keys = names.copy()
+    for number, name in enumerate(names):
+        if not name.isascii():
+            key = name_key(name.rstrip(b"/"))
+            names[number], keys[number] = name.ljust(len(key), b"\0"), key.ljust(len(name), b"\0")
     return b"\0".join(names), b"\0".join(keys)
 
 
@@ -119,5 +117,6 @@ def _vocabulary(names: bytes) -> dict[int, str]:
         distinct.update(letters[start:end].split())
         start = end
     text = os.fsdecode(b" ".join(distinct))
-    words = {*map(fold, text.split()), *map(str.lower, _HUMP.findall(text))}
+    words = {word if word.isascii() else fold(word) for word in text.lower().split()}
+    words.update(map(str.lower, set(_HUMP.findall(text))))
     return {size: " ".join(alike) for size, alike in groupby(sorted(words, key=len), len)}

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -34,8 +35,8 @@ class View:
         self._roots = [*granted, *wide]
         closed = [rule.path for rule in rules if rule.access == "deny"]
         closed += [*gate.protected.folders, *self._never]
-        self._landmarks = {folded(place.name) for place in (*self._roots, *closed)}
-        self._landmarks |= self._never_names
+        landmarks = {folded(place.name) for place in (*self._roots, *closed)} | self._never_names
+        self._is_landmark = lru_cache(4096)(lambda name: folded(name) in landmarks)
         self._asked: dict[tuple[str, ...], Standing] = {}
         self.granted = [folder_bytes(root) for root in granted if self._ask(root) == "granted"]
         self.scope = Scope(
@@ -53,7 +54,7 @@ class View:
         """
         parts = path.parts
         depth = len(parts)
-        while depth > 1 and folded(parts[depth - 1]) not in self._landmarks:
+        while depth > 1 and not self._is_landmark(parts[depth - 1]):
             depth -= 1
         ancestor = parts[:depth]
         if ancestor not in self._asked:

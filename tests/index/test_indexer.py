@@ -139,15 +139,14 @@ from sfiles.index.scope import Scope
 from sfiles.index.shelf import Shelf
 
 supervisor.python_module = lambda _: [sys.executable, "-c", '''
-import threading
+import os, threading
 from sfiles.index import indexer
 indexer.LEAVING_SECONDS = 0
-indexer.Indexer.run = lambda *_: (print(flush=True), threading.Event().wait())
+indexer.Indexer.run = lambda *_: (print(os.getpid(), flush=True), threading.Event().wait())
 indexer.main()
 ''']
 child = supervisor.start_indexer(Shelf(sys.argv[1]), Scope([], b"/", [], []))
-child.stdout.readline()
-print(child.pid, flush=True)
+print(int(child.stdout.readline()), flush=True)
 input()
 """
 
