@@ -119,7 +119,8 @@ def _ends_in_box(spot: Spot, items: list[Item]) -> bool:
     while isinstance(text := neighbour(spot, items, 1), Phrase):
         following = neighbour(text, items, 1)
         if not (isinstance(following, Spot) and following.is_box and _is_near(text, following)):
-            return not _is_near(spot, text)
+            is_label = text.has_words or (text.text.isascii() and text.text.isalnum())
+            return not (is_label and _is_near(spot, text))
         spot = following
     return True
 

@@ -96,6 +96,15 @@ def test_another_options_label_points_to_its_number():
         fill(sheet.pdf(), {1: "large"})
 
 
+def test_a_label_before_its_box_names_that_box():
+    sheet = Sheet()
+    sheet.print(40, 301, "Yes")
+    sheet.print(85, 301, "No")
+    sheet.print(125, 301, "(5)")
+    sheet.radio("agree", {"0": (62, 300), "1": (102, 300)})
+    assert fill(sheet.pdf(), {2: "no"}).changes == (FieldChange(2, "No", "off", "on"),)
+
+
 def test_an_editable_choice_takes_other_text_and_a_long_one_its_listed_beginning():
     sheet = Sheet()
     sheet.choice("free", 40, 300, ["a"], flags=COMBO | EDITABLE)
