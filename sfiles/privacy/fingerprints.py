@@ -6,8 +6,9 @@ and move into the database when the app closes.
 """
 
 import os
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import blake2s
 from pathlib import Path
 
@@ -21,20 +22,80 @@ LIFETIME = 30 * 24 * 3600
 _KEY_BYTES, _DIGEST_BYTES = 32, 8
 
 
-class Fingerprints:
-    """Any number of processes may check and clear. Only one at a time, the app, records."""
+class Checker:
+    """Only reads, so any process may have one. It refuses whenever it cannot tell."""
 
-    def __init__(self, data: DataFolder, store: Store, clock: Clock) -> None:
+    def __init__(self, data: DataFolder, clock: Clock) -> None:
         self._key_file = data / "fingerprints.key"
         self._log = data / "fingerprints.log"
-        self._store = store
+        self._database = data / "state.db"
         self._clock = clock
-        self._is_recorder = False
+
+    def check(self, text: str) -> list[str]:
+        """The kinds of recorded detail that `text` holds."""
+        from sfiles.privacy.cores import possible_cores
+        from sfiles.privacy.details import KINDS
+
+        if not (known := self._known()):
+            return []
+        if not (key := self._key()):
+            raise Refusal(
+                "The key to the fingerprints is gone, so nothing can be checked.",
+                "Run: sfiles privacy clear",
+            )
+        found = set(map(known.get, map(_hasher(key), possible_cores(text))))
+        return [kind for kind in KINDS if kind in found]
+
+    def count(self) -> int:
+        return len(self._known())
+
+    def _known(self) -> dict[bytes, str]:
+        # The log is read first: what leaves it meanwhile is in the database by then.
+        cutoff = self._cutoff()
+        logged = {digest: kind for digest, kind, seen in self._logged() if seen > cutoff}
+        return self._stored(cutoff) | logged
+
+    def _stored(self, cutoff: float) -> dict[bytes, str]:
+        """Not through a Store, which would set a damaged file aside under the app's feet."""
+        if not self._database.exists():
+            return {}
+        try:
+            with closing(sqlite3.connect(self._database, timeout=10)) as db:
+                if db.execute("PRAGMA user_version").fetchone() == (0,):  # still being made
+                    return {}
+                query = "SELECT digest, kind FROM fingerprints WHERE seen > ?"
+                return dict(db.execute(query, (cutoff,)))
+        except sqlite3.Error as error:
+            raise Refusal(
+                f"The fingerprints cannot be read ({error}), so nothing can be checked.",
+                "Restart sfiles.",
+            ) from error
+
+    def _cutoff(self) -> float:
+        return self._clock() - LIFETIME
+
+    def _logged(self) -> Iterator[tuple[bytes, str, float]]:
+        for line in _read(self._log).decode("ascii", "replace").splitlines():
+            with suppress(ValueError):
+                time, kind, hexadecimal = line.split("\t")
+                seen, digests = float(time), bytes.fromhex(hexadecimal)
+                for end in range(_DIGEST_BYTES, len(digests) + 1, _DIGEST_BYTES):
+                    yield digests[end - _DIGEST_BYTES : end], kind, seen
+
+    def _key(self) -> bytes:
+        return _read(self._key_file)[:_KEY_BYTES]
+
+
+class Fingerprints(Checker):
+    """For the one process that has the data folder."""
+
+    def __init__(self, data: DataFolder, store: Store, clock: Clock) -> None:
+        super().__init__(data, clock)
+        self._store = store
 
     def record(self, text: str) -> None:
         from sfiles.privacy.details import details
 
-        self._is_recorder = True
         if not (found := details(text)):
             return
         try:
@@ -54,51 +115,17 @@ class Fingerprints:
                 f"sfiles cannot write its records: {why(error)}.", "Tell the user."
             ) from error
 
-    def check(self, text: str) -> list[str]:
-        """The kinds of recorded detail that `text` holds."""
-        from sfiles.privacy.cores import possible_cores
-        from sfiles.privacy.details import KINDS
-
-        if not (known := self._known()):
-            return []
-        found = set(map(known.get, map(_hasher(self._key()), possible_cores(text))))
-        return [kind for kind in KINDS if kind in found]
-
-    def count(self) -> int:
-        return len(self._known())
-
     def clear(self) -> None:
         self._empty_log()
         self._store.run("DELETE FROM fingerprints")
 
     def close(self) -> None:
         """Call before the store closes. If this fails, the log still holds everything."""
-        if not self._is_recorder:
-            return
-        self._is_recorder = False
         with suppress(Refusal):
             with self._store.transaction():
                 self._store.run_many("REPLACE INTO fingerprints VALUES (?, ?, ?)", self._logged())
                 self._store.run("DELETE FROM fingerprints WHERE seen <= ?", self._cutoff())
             self._empty_log()
-
-    def _known(self) -> dict[bytes, str]:
-        # The log is read first: what leaves it meanwhile is in the database by then.
-        cutoff = self._cutoff()
-        logged = {digest: kind for digest, kind, seen in self._logged() if seen > cutoff}
-        stored = self._store.rows("SELECT digest, kind FROM fingerprints WHERE seen > ?", cutoff)
-        return dict(stored) | logged
-
-    def _cutoff(self) -> float:
-        return self._clock() - LIFETIME
-
-    def _logged(self) -> Iterator[tuple[bytes, str, float]]:
-        for line in _read(self._log).decode("ascii", "replace").splitlines():
-            with suppress(ValueError):
-                time, kind, hexadecimal = line.split("\t")
-                seen, digests = float(time), bytes.fromhex(hexadecimal)
-                for end in range(_DIGEST_BYTES, len(digests) + 1, _DIGEST_BYTES):
-                    yield digests[end - _DIGEST_BYTES : end], kind, seen
 
     def _empty_log(self) -> None:
         try:  # Windows cannot delete a file that another process is reading.
@@ -107,9 +134,6 @@ class Fingerprints:
             pass
         except OSError as error:
             raise Refusal(f"{self._log} cannot be emptied: {why(error)}.") from error
-
-    def _key(self) -> bytes:
-        return _read(self._key_file)[:_KEY_BYTES]
 
     def _new_key(self) -> bytes:
         key = os.urandom(_KEY_BYTES)

@@ -177,7 +177,9 @@ def _cancellations(messages: list[Any]) -> list[object]:
 
 
 def _answer(request: object, refusal: Refusal) -> dict[str, object]:
-    result = {"content": [{"type": "text", "text": str(refusal)}], "isError": True}
+    # Newer versions of the protocol require `resultType`, and older ones ignore it.
+    content = [{"type": "text", "text": str(refusal)}]
+    result = {"content": content, "isError": True, "resultType": "complete"}
     return {"jsonrpc": "2.0", "id": request, "result": result}
 
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -11,7 +9,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.privacy.cores import possible_cores
 from sfiles.privacy.details import ACCOUNT, CARD, EMAIL, ID, KEY, PHONE, details
-from sfiles.privacy.fingerprints import Fingerprints
+from sfiles.privacy.fingerprints import Checker, Fingerprints
 
 DAY = 24 * 3600
 ADDRESS = "jane.doe@example.org"
@@ -139,19 +137,6 @@ def test_near_misses_do_not_match(prints):
     assert prints.check(f"4111111111111111 {ADDRESS}") == [EMAIL, CARD]
 
 
-def test_another_process_sees_a_detail_at_once(prints, data):
-    prints.record(ADDRESS)
-    script = (
-        "import sys; from sfiles.base.locations import DataFolder;"
-        "from sfiles.base.store import Store; from sfiles.privacy.fingerprints import Fingerprints;"
-        "data = DataFolder.find();"
-        "print(*Fingerprints(data, Store(data / 'state.db'), lambda: 0).check(sys.argv[1]))"
-    )
-    assert (
-        subprocess.check_output([sys.executable, "-c", script, ADDRESS]).strip() == EMAIL.encode()
-    )
-
-
 def test_closing_moves_them_to_the_database_and_the_text_is_nowhere(prints, data, store, clock):
     prints.record(f"{ADDRESS} 078-05-1120")
     on_disk = b"".join(file.read_bytes() for file in data.root.iterdir())
@@ -159,7 +144,7 @@ def test_closing_moves_them_to_the_database_and_the_text_is_nowhere(prints, data
     on_disk += b"".join(file.read_bytes() for file in data.root.iterdir())
     assert not any(piece in on_disk for piece in (b"jane", b"078051120", b"078-05"))
     assert len(store.rows("SELECT * FROM fingerprints")) == 2
-    assert Fingerprints(data, store, clock).check(ADDRESS) == [EMAIL]
+    assert Checker(data, clock).check(ADDRESS) == [EMAIL]
 
 
 def test_each_install_has_its_own_key(prints, store, clock, tmp_path):

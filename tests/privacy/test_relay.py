@@ -48,7 +48,11 @@ def line(message):
 
 
 def refused(number):
-    result = {"content": [{"type": "text", "text": "No."}], "isError": True}
+    result = {
+        "content": [{"type": "text", "text": "No."}],
+        "isError": True,
+        "resultType": "complete",
+    }
     return {"jsonrpc": "2.0", "id": number, "result": result}
 
 

@@ -1,9 +1,108 @@
-"""What the chat plugin's route does with a message."""
+"""What the chat plugin's route does with a message.
 
+The plugin sends `text`, and `files`: a path for each attached file, empty for an image. It gets
+back the new `text`, the paths to `remove` from the message, and a `status` line for the user.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
+from sfiles.actions import lifecycle, news
+from sfiles.actions.attachments import folder_of, offered
 from sfiles.actions.context import Context
+from sfiles.actions.user import chat_commands, folders, grammar
+from sfiles.base.display import visible
+from sfiles.base.refusal import Refusal
+from sfiles.changes.edits import LARGEST_EDITABLE
+from sfiles.forms.api import is_fillable
+from sfiles.lmstudio import attachments, messages
+
+_ANSWER = "[sfiles answered the user's command. Show them this as it is.]"
+_NOTES = "[From sfiles]"
+_PRIVACY = "privacy: local"
+_CUT = "\n[cut: the rest is in the sfiles app]"
+
+
+@dataclass
+class _Documents:
+    reader_text: str
+    remove: list[str] = field(default_factory=list)
+    for_model: list[str] = field(default_factory=list)
+    for_user: list[str] = field(default_factory=list)
 
 
 def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
-    raise NotImplementedError
+    match body:
+        case {"text": str(text), "files": list(files)} if all(isinstance(f, str) for f in files):
+            lifecycle.refresh(ctx)
+            return _answer(ctx, text, files)
+    raise Refusal("The message was not understood.", "Run: sfiles connect --plugin")
+
+
+def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
+    reader_text, words = messages.split(text)
+    documents = _take_documents(ctx, reader_text, files)
+    orders, rest = grammar.find_in(words)
+    answer = chat_commands.answer(ctx, orders, has_document=bool(files or reader_text))
+    # Words that may be prose, not a command or a folder's name, must still reach the model.
+    if orders and not any(order.verb == "unknown" or " " in order.folder for order in orders):
+        words = f" {rest}" if reader_text else rest
+    shows_content = any(order.verb in ("pending", "handoff") for order in orders)
+    added = _addition(ctx, documents.for_model, answer, is_private=shows_content)
+    ctx.fingerprints.record(f"{documents.reader_text}\n{added}")
+    return {
+        "text": "\n\n".join(filter(None, [documents.reader_text + words, added])),
+        "remove": documents.remove,
+        "status": " ".join(documents.for_user),
+    }
+
+
+def _addition(ctx: Context, notes: list[str], answer: str, *, is_private: bool) -> str:
+    """Like a tool's reply, it is cleaned and held to `reply_chars`. News is never what is cut."""
+    limit = ctx.settings.reply_chars
+    body = visible("\n".join(filter(None, [*notes, answer])))
+    room = limit - len(_ANSWER) - len(_PRIVACY) - 3 - min(len(body), limit // 2)
+    bulletin = news.Bulletin()
+    with suppress(Refusal):  # With a full disk the news waits.
+        bulletin = news.take(ctx, room, room)
+    if not (body or bulletin.text):
+        return ""
+    privacy = _PRIVACY if is_private or bulletin.is_private else ""
+    lines = [_ANSWER if answer else _NOTES, privacy, visible(bulletin.text), body]
+    text = "\n".join(filter(None, lines))
+    return text if len(text) <= limit else text[: limit - len(_CUT)] + _CUT
+
+
+def _take_documents(ctx: Context, reader_text: str, files: list[str]) -> _Documents:
+    documents = _Documents(reader_text)
+    if not folder_of(ctx):
+        return documents
+    for path in filter(None, dict.fromkeys(files)):
+        try:
+            if _copy(ctx, attachments.at(path), documents):
+                documents.remove.append(path)
+        except Refusal as refusal:
+            documents.for_user.append(str(refusal))
+    pastes = messages.pastes(reader_text)
+    newest = {found.name: found for found in reversed(offered(ctx) if pastes else [])}
+    for paste in pastes:
+        try:
+            attachment = newest.get(attachments.safe_name(paste.name))
+            if attachment and _copy(ctx, attachment, documents):
+                documents.reader_text = messages.cut(documents.reader_text, paste)
+        except Refusal as refusal:
+            documents.for_user.append(str(refusal))
+    return documents
+
+
+def _copy(ctx: Context, attachment: attachments.Attachment, documents: _Documents) -> bool:
+    """Returns whether it is a fillable form, whose plain text would only mislead the model."""
+    copy = ctx.gate.check(folders.attach(ctx, attachment.path, attachment.name))
+    is_pdf = copy.path.suffix.lower() == ".pdf" and attachment.size <= LARGEST_EDITABLE
+    is_form = is_pdf and is_fillable(copy.read_bytes(LARGEST_EDITABLE))
+    hint = " It is a fillable form: call read_form with that path." * is_form
+    documents.for_model.append(f"The attachment is at {copy}.{hint}")
+    documents.for_user.append(f"Copied to {copy}.")
+    ctx.events.publish("call", f"chat: copied an attachment to {copy}")
+    return is_form

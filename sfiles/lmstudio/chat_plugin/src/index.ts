@@ -12,7 +12,7 @@ import place from "./place.json";
 type App = { url: string; token: string; pid: number };
 type Answer = { text: string; remove: string[]; status: string };
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 120_000;
 
 export async function main(context: PluginContext) {
   context.withPromptPreprocessor(preprocess);
