@@ -19,6 +19,8 @@ _MARKS = [
 _BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-", b"PK\x03\x04")
 _CONTROL_BYTES = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x1F)])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+# An accented letter inside a Latin word, or a curly quote or dash.
+_SURELY_UTF8 = re.compile(rb"[a-zA-Z][\xc3-\xc5][\x80-\xbf](?![\xa0-\xc1])|\xe2\x80[\x90-\xa6]")
 _STRETCH = 8192
 _MOST_STRETCHES = 32
 _FURTHEST = 256 * 10**6
@@ -85,8 +87,7 @@ def detect_file(file: BinaryIO) -> Encoding:
         return Encoding("utf-8")
     from sfiles.base.legacy import guess_legacy
 
-    name = guess_legacy(sample)
-    return Encoding(name, guessed=name != "utf-8")
+    return Encoding(guess_legacy(sample), guessed=True)
 
 
 def split_lines(text: str) -> list[str]:
@@ -108,19 +109,14 @@ def _beyond_ascii(stretch: bytes, file: BinaryIO) -> bytes:
 
 def _is_mostly_utf8(data: bytes) -> bool:
     """Legacy text seldom forms valid sequences, so a few stray bytes do not outvote them."""
-    text = codecs.getincrementaldecoder("utf-8")("ignore").decode(data)
-    stray = len(data) - len(text.encode("utf-8"))
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+    text = decoder.decode(data)
+    cut_off, _ = decoder.getstate()
+    stray = len(data) - len(cut_off) - len(text.encode("utf-8"))
     valid = len(text) - len(text.encode("ascii", "ignore"))
-    return valid >= max(1, stray) and (stray == 1 or valid >= 2 * stray or _is_cut(data))
-
-
-def _is_cut(data: bytes) -> bool:
-    """Whether the only fault is a last character that the sample cut in two."""
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(data)
-    except UnicodeDecodeError:
-        return False
-    return True
+    if valid >= max(1, 2 * stray + len(cut_off)):
+        return True
+    return 4 * len(_SURELY_UTF8.findall(data)) >= stray + len(cut_off)
 
 
 def _unmarked_utf16(start: bytes) -> Encoding | None:
@@ -128,6 +124,6 @@ def _unmarked_utf16(start: bytes) -> Encoding | None:
     for name, low, high in (("utf-16-le", even, odd), ("utf-16-be", odd, even)):
         mostly_ascii = len(high) > 3 and high.count(0) > len(high) * 0.7
         printable = len(low.translate(None, _CONTROL_BYTES + b"\0"))
-        if mostly_ascii and printable > len(low) * 0.95:
+        if mostly_ascii and printable > len(low) * 0.9:
             return Encoding(name, guessed=True)
     return None

@@ -1,20 +1,24 @@
-"""Guesses which legacy encoding some bytes are in.
+"""Guesses which legacy encoding some bytes are in, by how much the words look like a language.
 
-charset-normalizer alone misreads short files (`café €5`, `日本語`), which are the usual case in
-source code. So each candidate is first scored on how much its words look like its language, and
-the library only settles a tie.
+charset-normalizer is not used: it misreads short files (`café €5`, `日本語`), which are the usual
+case in source code, and takes long Spanish ones for Central European.
 """
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
-_LINE_WITH_HIGH_BYTES = re.compile(rb"[\x20-\x7f]{0,20}[\x80-\xff][^\r\n]{0,400}")
-_WORD = re.compile(r"[^\W\d_]+|[^\x00-\x7f]")
-_PUNCTUATION = "€£¥§©®™°±µ·×«»‘’‚“”„–—…•¿¡½¼¾²³ºª№\xa0"
-_WESTERN = "àáâãäåæçèéêëìíîïñòóôõöøùúûüßœšž"
-_CENTRAL = "ąćęłńóśźżáčďéěíňřšťúůýžäôľĺőűöüăâîşţđ"
+Judge = Callable[[str], float]
+
+_SAMPLE_BYTES = 3000
+_LINE_WITH_HIGH_BYTES = re.compile(rb"[\x20-\x7f]{0,12}[\x80-\xff][^\r\n]{0,300}")
+# A sign in the middle of a word is a letter of some other encoding, and so counts against this one.
+_WORD = re.compile(r"[^\W\d_]+(?:[¿¡±¶£¥§©®«»][^\W\d_]+)*|[^\x00-\x7f]")
+_PUNCTUATION = frozenset("€£¥§©®™°±µ·×÷«»‹›‘’‚“”„–—…•´¿¡½¼¾²³ºª№\xa0")
+_WESTERN = ("àâçéèêëîïôùûüœ", "äöüßé", "áéíóúñü", "áàâãçéêíóôõú", "àèéìòù", "åäöæøé", "áðéíóúýþæö")
+_CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľĺňóôšťúýž", "áéíóöőúüű", "ăâîşţ", "čćđšž")
 _COMMON_CYRILLIC = "оеаинтсрвлкмдпуяі"
 _COMMON_HANGUL = (
     "이다는의에을하고가를한로지기사서은도리시자대어인수정나있니일아적해들부상스전으과제주보라그만장"
@@ -29,54 +33,56 @@ _COMMON_HAN = (
 
 
 def guess_legacy(data: bytes) -> str:
-    lines = _sample(data)
-    scores = {name: _score(lines, name, judge) for name, judge in _JUDGES.items()}
-    best = max(scores.values())
-    close = [name for name, score in scores.items() if score >= best - 0.02]
-    sample = b"\n".join(lines)
-    if len(sample) > 200 and len({sample.decode(name, "replace") for name in close}) > 1:
-        from charset_normalizer import from_bytes
-
-        if match := from_bytes(sample, cp_isolation=close).best():
-            return match.encoding
-    return close[0]
+    """`data` must hold a byte that is not ASCII."""
+    sample = _sample(data)
+    return max(_CANDIDATES, key=lambda name: _score(sample, name))
 
 
-def _sample(data: bytes) -> list[bytes]:
-    lines: list[bytes] = []
-    first = len(data) - len(data.lstrip(bytes(range(128))))
-    for found in _LINE_WITH_HIGH_BYTES.finditer(data, max(0, first - 20), first + 200_000):
-        lines.append(found[0])
-        if len(lines) == 60:
+def _sample(data: bytes) -> bytes:
+    """The first stretches with non-ASCII bytes, each starting where a character does."""
+    sample = b""
+    for found in _LINE_WITH_HIGH_BYTES.finditer(data):
+        sample += found[0] + b"\n"
+        if len(sample) > _SAMPLE_BYTES:
             break
-    return lines
+    return sample
 
 
-def _score(lines: list[bytes], name: str, judge: Callable[[str], float]) -> float:
-    """From 0 to 1: how plausible the words with non-ASCII characters are, on average."""
-    words = _WORD.findall(" ".join(line.decode(name, "replace") for line in lines))
-    weighed = [
-        (0.8 if word in _PUNCTUATION else judge(word), weight)
-        for word in words
-        if (weight := sum(not letter.isascii() for letter in word))
-    ]
-    return sum(score * weight for score, weight in weighed) / sum(w for _, w in weighed)
+def _score(sample: bytes, name: str) -> float:
+    """Up to 1: how plausible the non-ASCII characters are on average, in the best language."""
+    doubt, judges = _CANDIDATES[name]
+    weights = Counter[str]()
+    for word in _WORD.findall(sample.decode(name, "replace")):
+        if not word.isascii():
+            weights[word] += len(word) - len(word.encode("ascii", "ignore"))
+    best = max(
+        sum((1.0 if word in _PUNCTUATION else judge(word)) * n for word, n in weights.items())
+        for judge in judges
+    )
+    return (best - doubt) / weights.total()
 
 
 def _has_usual_case(word: str) -> bool:
     return word.islower() or word.istitle() or word.isupper()
 
 
-def _latin(letters: str) -> Callable[[str], float]:
-    def judge(word: str) -> float:
+def _latin(alphabets: tuple[str, ...]) -> list[Judge]:
+    """A judge for each language. A word from one of its neighbours is only a little less likely."""
+    family = frozenset("".join(alphabets))
+
+    def judge(alphabet: frozenset[str], word: str) -> float:
         accented = [letter for letter in word.lower() if not letter.isascii()]
-        if not all(letter in letters for letter in accented):
+        if not family.issuperset(accented):
             return 0.1
         if len(word) > 1 and len(accented) > len(word) * 0.8:
             return 0.2
-        return 1.0 if _has_usual_case(word) else 0.5
+        if not _has_usual_case(word):
+            return 0.4
+        if len(word) == 1 and word.lower() not in "àáåèéí":
+            return 0.5
+        return 1.0 if alphabet.issuperset(accented) else 0.8
 
-    return judge
+    return [partial(judge, frozenset(alphabet)) for alphabet in alphabets]
 
 
 def _cyrillic(word: str) -> float:
@@ -88,7 +94,7 @@ def _cyrillic(word: str) -> float:
     return (0.4 + 0.55 * common) * (0.75 if word.isupper() else 1.0)
 
 
-def _east_asian(name: str, everyday: tuple[int, int], common: str) -> Callable[[str], float]:
+def _east_asian(name: str, everyday: tuple[int, int], common: str) -> list[Judge]:
     """Each of these standards keeps its everyday characters in one range of first bytes."""
 
     @cache
@@ -106,22 +112,23 @@ def _east_asian(name: str, everyday: tuple[int, int], common: str) -> Callable[[
         inside_latin = len(wide) == 1 and len(word) > 1
         return sum(map(letter_score, wide)) / len(wide) * (0.6 if inside_latin else 1.0)
 
-    return judge
+    return [judge]
 
 
-# In order of preference on a tie.
-_JUDGES = {
-    "cp1252": _latin(_WESTERN),
-    "cp1251": _cyrillic,
-    "cp932": _east_asian("cp932", (0x88, 0x98), _COMMON_HAN),
-    "gb18030": _east_asian("gb18030", (0xB0, 0xD7), _COMMON_HAN),
-    "cp949": _east_asian("cp949", (0xB0, 0xC8), _COMMON_HANGUL),
-    "cp950": _east_asian("cp950", (0xA4, 0xC6), _COMMON_HAN),
-    "euc_jp": _east_asian("euc_jp", (0xB0, 0xCF), _COMMON_HAN),
-    "koi8_r": _cyrillic,
-    "cp866": _cyrillic,
-    "cp1250": _latin(_CENTRAL),
-    "mac_roman": lambda word: _latin(_WESTERN)(word) * 0.85,
-    "cp850": lambda word: _latin(_WESTERN)(word) * 0.85,
+# The number is the doubt that a rarer encoding must overcome. It fades as the sample grows.
+_CANDIDATES: dict[str, tuple[float, list[Judge]]] = {
+    "cp1252": (0.0, _latin(_WESTERN)),
+    "cp1251": (0.05, [_cyrillic]),
+    "cp932": (0.05, _east_asian("cp932", (0x88, 0x98), _COMMON_HAN)),
+    "gb18030": (0.05, _east_asian("gb18030", (0xB0, 0xD7), _COMMON_HAN)),
+    "cp949": (0.05, _east_asian("cp949", (0xB0, 0xC8), _COMMON_HANGUL)),
+    "cp950": (0.05, _east_asian("cp950", (0xA4, 0xC6), _COMMON_HAN)),
+    "euc_jp": (0.1, _east_asian("euc_jp", (0xB0, 0xCF), _COMMON_HAN)),
+    "koi8_r": (0.2, [_cyrillic]),
+    "cp866": (0.2, [_cyrillic]),
+    "cp1250": (0.25, _latin(_CENTRAL)),
+    "iso8859_2": (0.3, _latin(_CENTRAL)),
+    "mac_roman": (0.45, _latin(_WESTERN)),
+    "cp850": (0.45, _latin(_WESTERN)),
 }
-LEGACY_ENCODINGS = tuple(_JUDGES)
+LEGACY_ENCODINGS = tuple(_CANDIDATES)

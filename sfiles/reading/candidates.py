@@ -29,10 +29,11 @@ _SURELY_BINARY = (".pyc", ".so", ".o", ".a", ".mo", ".class", ".jpg", ".jpeg", "
 # walk, which would double the time. The tests fail if a new ripgrep words it differently.
 _PASSED_OVER = re.compile(
     rb"(?m)ignoring \.[/\\](.+?): (?:found binary data at offset (?P<offset>\d+)"
-    rb'|(?P<document>Ignore\(IgnoreMatch\(Types\(.*name: "document")'
+    rb'|(?P<aside>Ignore\(IgnoreMatch\(Types\(.*name: "aside")'
     rb"|failed to pass haystack filter)"
 )
 _FAILED = re.compile(rb"(?m)^rg: \.[/\\](.+): [^:\n]*\(os error \d+\)")
+_FAULTY_IGNORE_FILE = re.compile(rb"(?m)^rg: [^|\n]*ignore: ")
 
 
 @dataclass
@@ -55,7 +56,8 @@ def find_candidates(
     options = [
         *_ignore_options(root, inner),
         *_type_options(glob),
-        *(f"--glob=!/{_literal((inner / place).as_posix())}" for place in closed + cloud),
+        *(_excluding(inner / place, loosely=sys.platform != "linux") for place in closed),
+        *(_excluding(inner / place, loosely=False) for place in cloud),
     ]
     # A settings file, since thousands of cloud files would not fit on a command line.
     with tempfile.TemporaryDirectory(prefix="sfiles-") as scratch:
@@ -77,13 +79,16 @@ def find_candidates(
         path = name.decode("utf-8", "surrogateescape").replace(os.sep, "/")
         return path.split("/", len(inner.parts))[-1]
 
-    found = Candidates(complete=status is not None)
+    failed = _FAILED.findall(logged)
+    carried_on = status == ripgrep.BAD_RUN and bool(failed or _FAULTY_IGNORE_FILE.search(logged))
+    found = Candidates(complete=status in (0, 1) or carried_on)
     found.texts = [below(name[2:]) for name in printed.split(b"\0")[:-1]]
-    found.unopened = [*map(below, _FAILED.findall(logged)), *map(Path.as_posix, cloud)]
+    found.unopened = [*map(below, failed), *map(Path.as_posix, cloud)]
     for entry in _PASSED_OVER.finditer(logged):
         name = below(entry[1])
-        if entry["document"]:
-            found.documents.append(name)
+        if entry["aside"]:
+            is_document = name.lower().endswith(DOCUMENT_SUFFIXES)
+            (found.documents if is_document else found.texts).append(name)
         elif not entry["offset"]:
             found.unopened.append(name)
         elif not 8 <= int(entry["offset"]) < 8192 and not name.endswith(_SURELY_BINARY):
@@ -109,7 +114,8 @@ def _type_options(glob: Glob) -> Iterator[str]:
     """Unlike ripgrep's globs, its types leave folders and ignore rules alone. The last one wins."""
     types = {
         "wanted": [f"*{_any_case(suffix)}" for suffix in glob.suffixes],
-        "document": [f"*{_any_case(suffix)}" for suffix in DOCUMENT_SUFFIXES],
+        # Left for us to read: documents, and names that only the gate can tell from a secret's.
+        "aside": [*(f"*{_any_case(suffix)}" for suffix in DOCUMENT_SUFFIXES), ".env.*", "*.key"],
         "secret": [*secrets._NAMES, *(f"*{suffix}" for suffix in secrets._EXTENSIONS)],
     }
     for name, patterns in types.items():
@@ -122,17 +128,17 @@ def _any_case(suffix: str) -> str:
     return "".join(f"[{c}{c.upper()}]" if c.isalpha() else c for c in suffix)
 
 
-def _literal(path: str) -> str:
-    """A glob for just this path. Where disks blur case and accents, for its look-alikes too."""
+def _excluding(path: Path, *, loosely: bool) -> str:
+    """Shuts out just this path, or `loosely` every spelling that a disk may take for it."""
 
     def piece(letter: str) -> str:
-        if not letter.isprintable() or (HAS_CLOUD_FILES and not letter.isascii()):
+        if not letter.isprintable() or (loosely and not letter.isascii()):
             return "*"
-        if letter in " *?[]{}\\":
-            return f"[{letter}]"
-        return _any_case(letter) if HAS_CLOUD_FILES else letter
+        return f"\\{letter}" if letter in "*?[]{}\\" else letter
 
-    return re.sub(r"\*{2,}", "*", "".join(map(piece, path)))
+    glob = re.sub(r"(?<!\\)\*{2,}", "*", "".join(map(piece, path.as_posix())))
+    # A line of settings loses a space at its end.
+    return f"--{'iglob' if loosely else 'glob'}=!/{re.sub(' $', '[ ]', glob)}"
 
 
 def _placeholders(folder: Path, closed: list[Path], deadline: float) -> Iterator[Path]:

@@ -11,12 +11,14 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from sfiles.access.gate import Checked
+from sfiles.base.display import counted
 from sfiles.base.refusal import Refusal
 from sfiles.reading.kinds import OLD_OFFICE
 
 _LARGEST_XML = 300 * 10**6
 _WORD_BODY = re.compile(r"word/document\d*\.xml")
 _WORD_EXTRAS = re.compile(r"word/(header|footer|footnotes|endnotes|comments)\d*\.xml")
+_NO_VALUE = re.compile(rb'<c [^>]*t="e"|</f>(?:<v ?/>|<v></v>)?</c>')
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Formatting, tracked removals, and the second copy of a text box that is kept for older readers.
 _NOT_TEXT = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt"}
@@ -67,8 +69,23 @@ def sheet_lines(file: Checked, heading: str) -> list[str]:
                 f"{file} is locked with a password.", "Ask the user for an unlocked copy."
             ) from None
         except CalamineError:
-            raise _damaged(file) from None
+            raise Refusal(
+                f"{file} is damaged, or its cells lie too far apart to be read.",
+                "Ask the user to save it as CSV.",
+            ) from None
+        if blanks := _cells_without_value(opened):
+            note = "an error or a formula with no saved value"
+            lines.insert(0, f"({counted(blanks, 'cell')} shown empty here: each holds {note})")
     return lines
+
+
+def _cells_without_value(opened: BinaryIO) -> int:
+    """calamine gives these as empty, and a model should not take them for that."""
+    if not zipfile.is_zipfile(opened):
+        return 0
+    archive = zipfile.ZipFile(opened)
+    sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    return sum(len(_NO_VALUE.findall(archive.read(name))) for name in sheets)
 
 
 @contextmanager
@@ -84,11 +101,7 @@ def _opened(file: Checked) -> Iterator[BinaryIO]:
             opened.seek(0)
             yield opened
     except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, EOFError, OSError):
-        raise _damaged(file) from None
-
-
-def _damaged(file: Checked) -> Refusal:
-    return Refusal(f"{file} is damaged.", "Ask the user for another copy.")
+        raise Refusal(f"{file} is damaged.", "Ask the user for another copy.") from None
 
 
 def _name(element: Element) -> str:

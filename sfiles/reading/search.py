@@ -25,7 +25,9 @@ __all__ = ["Hits", "Query", "search"]
 SECONDS = 25.0
 _MOST_AROUND = 10
 _WIDTHS = (400, 300, 200, 150, 120, 100, 80, 60, 45, 30)
-_RAN_OUT = "Time ran out, so matches may be missing. Send a smaller folder or a glob."
+_UNFINISHED = (
+    "The search did not finish, so matches may be missing. Send a smaller folder or a glob."
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def search(gate: Gate, folders: Sequence[Checked], query: Query, budget: int) ->
                 hits.append(hit)
     except OutOfTime:
         complete = False
-    notices = [] if complete else [_RAN_OUT]
+    notices = [] if complete else [_UNFINISHED]
     notices += [_skip_notice(why, paths) for why, paths in sorted(finder.skipped.items())]
     told = notices_within(notices, budget // 3)
     if not seen:

@@ -71,8 +71,11 @@ def xlsx(**sheets):
         f'<sheet name="{name}" sheetId="{n}" r:id="{name}"/>' for n, name in enumerate(sheets, 1)
     )
 
-    def links(kind, targets):
-        each = (f'<Relationship Id="{n}" Type="{link}/{kind}" Target="{n}.xml"/>' for n in targets)
+    def links(kind, targets, folder=""):
+        each = (
+            f'<Relationship Id="{n}" Type="{link}/{kind}" Target="{folder}{n}.xml"/>'
+            for n in targets
+        )
         space = f"{OFFICE}/package/2006/relationships"
         return f'<Relationships xmlns="{space}">{"".join(each)}</Relationships>'
 
@@ -82,11 +85,12 @@ def xlsx(**sheets):
             "_rels/.rels": links("officeDocument", ["xl/workbook"]),
             "xl/workbook.xml": f'<workbook {main} xmlns:r="{link}"><sheets>{listed}</sheets>'
             "</workbook>",
-            "xl/_rels/workbook.xml.rels": links("worksheet", sheets),
+            "xl/_rels/workbook.xml.rels": links("worksheet", sheets, "worksheets/"),
             "xl/styles.xml": f"<styleSheet {main}><cellXfs>{styles}</cellXfs></styleSheet>",
         }
         | {
-            f"xl/{name}.xml": f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>"
+            f"xl/worksheets/{name}.xml": f"<worksheet {main}><sheetData>{rows}</sheetData>"
+            "</worksheet>"
             for name, rows in sheets.items()
         }
     )

@@ -140,6 +140,11 @@ def test_a_spreadsheet_with_dates_and_formulas(show):
     ]
 
 
+def test_cells_without_a_value_are_owned_up_to(show):
+    cells = '<c r="A1"><v>1</v></c><c r="B1"><f>A1</f><v/></c><c r="C1" t="e"><v>#N/A</v></c>'
+    assert "2 cells shown empty" in show("a.xlsx", xlsx(Sums=f'<row r="1">{cells}</row>')).text
+
+
 def test_a_notebook(show):
     outputs = [
         {"output_type": "stream", "text": ["2\n"]},

@@ -145,6 +145,15 @@ def test_closed_places_are_not_read_and_leave_no_trace(put, shop, home, denied):
     assert search(gate, [root], query, 8000).files == (again,)
 
 
+def test_a_faulty_ignore_file_does_no_harm(put, find, shop):
+    put(".gitignore", b"[z-a]\n{a\n\xff\n")
+    put("src/a.txt", "needle")
+    for folder in (shop, shop / "src"):
+        assert find("needle", folder=folder).text.splitlines()[1:] == [
+            *("~/code/shop/src/a.txt", "1|needle")
+        ]
+
+
 @posix_only
 def test_links_lead_nowhere_new(put, shop, home, find):
     (home / "diary.txt").write_text("needle", encoding="utf-8")
@@ -253,7 +262,7 @@ def test_documents_left_at_the_deadline_are_counted(put, find, monkeypatch):
 def test_the_deadline_is_owned_up_to(put, find, monkeypatch):
     monkeypatch.setattr("sfiles.reading.search.SECONDS", -1)
     put("a.txt", "needle")
-    assert "Time ran out" in find("needle").text
+    assert "did not finish" in find("needle").text
 
 
 def test_overlapping_folders_give_each_hit_once(put, gate, shop):
