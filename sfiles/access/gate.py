@@ -88,7 +88,7 @@ class Gate:
         return [root for root in passed if root]
 
     def existing(self, typed: str, *, write: bool = False) -> Checked:
-        checked = self.check(self.locate(typed), write=write)
+        checked = self.check(self.locate(typed, to_read=True), write=write)
         if not os.path.lexists(checked.path):
             raise self.missing(checked)
         return checked
@@ -136,7 +136,7 @@ class Gate:
         rule = self.rules.governing(path)
         return bool(rule and rule.access == "deny") or bool(self.protected.why_closed(path))
 
-    def locate(self, typed: str) -> Path:
+    def locate(self, typed: str, *, to_read: bool = False) -> Path:
         """The absolute path that was meant. It is not yet checked, and need not exist."""
         path = tidy(typed)
         if path.is_absolute():
@@ -152,7 +152,7 @@ class Gate:
         # The reading with the fewest missing names wins: for a new file, where its folder exists.
         fewest = min(map(_missing_names, open_options))
         best = {real(o): o for o in reversed(open_options) if _missing_names(o) == fewest}
-        if len(best) > 1:
+        if len(best) > 1 and not (to_read and fewest):
             listed = " or ".join(show_path(option) for option in sorted(best.values())[:5])
             raise Refusal(f"{one_line(typed)} could be {listed}.", "Send the full path.")
         return best.popitem()[1]
@@ -179,8 +179,14 @@ class Gate:
             for count in range(1, min(len(wanted), len(folder.parts)) + 1)
             if [folded(part) for part in folder.parts[-count:]] == wanted[:count]
         ]
-        inside = [folder / relative for folder in folders]
-        return named + [path for path in inside if not named or os.path.lexists(path.parent)]
+        # A rule inside another grant is a place to find a file, but not a second place to make one.
+        outermost = [folder for folder in folders if not self.rules.governing(folder.parent)]
+        return named + [
+            path
+            for folder in folders
+            if os.path.lexists(path := folder / relative)
+            or (folder in (outermost or folders) and (not named or os.path.lexists(path.parent)))
+        ]
 
     def _is_on_the_way(self, path: Path) -> bool:
         """Whether `path` is in a grant or leads to one, so that its name gives nothing away."""
@@ -245,7 +251,8 @@ class Gate:
             broken = broken.parent
         names = get_close_matches(broken.name, names_in(broken.parent)[:5000], 5, 0.6)
         name = folded(checked.path.name)
-        nearby = islice(_walk(checked.rule.path), 5000)
+        roots = dict.fromkeys([checked.rule.path, *self.rules.roots])
+        nearby = islice((path for root in roots for path in _walk(root)), 5000)
         found = [path for path in nearby if folded(path.name) == name]
         found += [broken.parent / name for name in names]
         return [path for path in dict.fromkeys(found) if self.passes(path)][:3]

@@ -50,7 +50,7 @@ def is_linked_to_secret(path: Path, root: Path) -> bool:
     for folder in path.parents:
         try:
             with os.scandir(folder) as entries:
-                names = [Path(entry.path) for entry in entries if entry.is_file()]
+                names = [Path(e.path) for e in entries if e.is_file(follow_symlinks=False)]
             if any(is_secret(name) and name.samefile(path) for name in names):
                 return True
         except OSError:

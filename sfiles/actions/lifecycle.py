@@ -55,12 +55,15 @@ async def opened(
 
 def begin_serving(ctx: Context) -> None:
     """What only the app and `serve` do, after their first frame or line."""
-    if days := ctx.settings.backup_days:
-        with ctx.lock:
-            if pruned := ctx.backups.prune(days):
-                ctx.events.publish("notice", f"Pruned {counted(pruned, 'old backup')}.")
+    prune_backups(ctx)
     offering.update(ctx)
     ctx.index.start()
+
+
+def prune_backups(ctx: Context) -> None:
+    with ctx.lock:
+        if (days := ctx.settings.backup_days) and (pruned := ctx.backups.prune(days)):
+            ctx.events.publish("notice", f"Pruned {counted(pruned, 'old backup')}.")
 
 
 def refresh(ctx: Context) -> None:

@@ -9,7 +9,7 @@ from sfiles.actions import attachments
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.looking import whole_number
-from sfiles.actions.model.submitting import recently, repeat_of, submit
+from sfiles.actions.model.submitting import repeat_of, submit
 from sfiles.base.display import counted
 from sfiles.base.refusal import Refusal
 from sfiles.changes.edits import LARGEST_EDITABLE
@@ -73,10 +73,10 @@ def fill_form(call: Call, path: str, answers: str, save_as: str = "") -> Reply:
         base = earlier or source
         filled = api.fill_form(base.content if base else file.read_bytes(LARGEST_EDITABLE), parsed)
         rows = tuple((f"{c.number}. {c.label}", c.old, c.new) for c in filled.changes)
-        if earlier and all(old == new for _, old, new in rows):
-            done = recently(call, "applied")
-            already = f"Proposal #{done.number}" if done else str(target)
-            return repeat_of(call) or Reply(f"{already} already has these answers. Go on.")
+        if not rows:
+            return repeat_of(call) or Reply(
+                f"{target if earlier else file} already has these answers."
+            )
         replaces = digest_of(earlier.content) if earlier else ""
         change = FormFill(form, filled.pdf, replaces, rows, filled.values)
         extent, parents = counted(len(rows), "field"), earlier.parents if earlier else ()
@@ -93,7 +93,7 @@ def _open_form(ctx: Context, path: str) -> tuple[Checked, str]:
     try:
         return attachments.open_named(ctx, path)
     except Missing:
-        if _filled_copy(ctx, planned := ctx.gate.check(ctx.gate.locate(path))):
+        if _filled_copy(ctx, planned := ctx.gate.check(ctx.gate.locate(path, to_read=True))):
             return planned, ""
         raise
 

@@ -57,7 +57,7 @@ def read_file(
     try:
         file, origin = attachments.open_named(ctx, path)
     except Missing:
-        if numbers := _waiting_for(ctx, ctx.gate.check(ctx.gate.locate(path))):
+        if numbers := _waiting_for(ctx, ctx.gate.check(ctx.gate.locate(path, to_read=True))):
             raise Refusal(
                 f"That file is not made yet: {numbers} still waits for the user.",
                 "Call list_proposals with wait=true.",

@@ -35,7 +35,7 @@ async def _decision(call: Call) -> bool:
         has_news = not call.by_hand and await asyncio.to_thread(news.is_pending, ctx)
         if has_news or not ctx.queue.waiting:
             return True
-        ctx.events.publish("call")
+        ctx.events.publish("call", "The model waits for your decision.")
         with suppress(TimeoutError):
             await asyncio.wait_for(decided.wait(), WAIT_SECONDS)
         return decided.is_set()

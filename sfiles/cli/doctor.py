@@ -1,0 +1,170 @@
+"""`sfiles doctor`: each check returns a finding, or refuses with the fault and its mend."""
+
+import json
+import os
+import shutil
+import socket
+import stat
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from typing import Any
+
+from sfiles.access.gate import Gate
+from sfiles.base import endpoint
+from sfiles.base.display import counted, show_path, show_size, visible
+from sfiles.base.locations import DataFolder, lmstudio_home
+from sfiles.base.processes import python_module
+from sfiles.base.refusal import Refusal, why
+from sfiles.base.settings import load_settings
+from sfiles.cli import shell
+from sfiles.lmstudio import mcp_json
+from sfiles.reading import ripgrep
+
+_LITTLE_SPACE = 200 * 10**6
+
+
+def doctor(data: DataFolder) -> int:
+    shell.refuse_inside_a_run()
+    checks: dict[str, Callable[[DataFolder], str]] = {
+        "Data folder": _data_folder,
+        "Settings": _settings,
+        "Records": _records,
+        "Folders": _folders,
+        "Server": _server,
+        "Bridge": _bridge,
+        "LM Studio": _lmstudio,
+        "Chat plugin": _chat_plugin,
+        "Search": _search,
+        "Index": _index,
+        "PDF forms": _forms,
+        "Projects": _projects,
+    }
+    faults = 0
+    for title, check in checks.items():
+        try:
+            finding = f"ok     {title}: {check(data)}"
+        except (Refusal, OSError) as fault:
+            finding, faults = f"FAULT  {title}: {fault}", faults + 1
+        print(visible(finding), flush=True)
+    if faults:
+        print(f"{counted(faults, 'fault')} to mend.", file=sys.stderr)
+    return 1 if faults else 0
+
+
+@cache
+def _status(data: DataFolder) -> dict[str, Any]:
+    order = {"verb": "status", "option": "json", "numbers": []}
+    answer = shell.send(data, {"do": "orders", "orders": [order], "cwd": os.getcwd()})
+    status: dict[str, Any] = json.loads(answer["done"][0])
+    return status
+
+
+def _data_folder(data: DataFolder) -> str:
+    try:
+        data.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"{data.root} cannot be made: {why(error)}.", "Set SFILES_HOME.") from error
+    if sys.platform != "win32" and stat.S_IMODE(data.root.stat().st_mode) & 0o077:
+        raise Refusal(f"Others can read {data.root}.", "Start sfiles, or chmod it to 700.")
+    if (free := shutil.disk_usage(data.root).free) < _LITTLE_SPACE:
+        raise Refusal(f"Only {show_size(free)} is free for backups.", "Free some space.")
+    return f"{show_path(data.root)}, {show_size(free)} free"
+
+
+def _settings(data: DataFolder) -> str:
+    load_settings(file := data / "config.toml")
+    return show_path(file) if file.exists() else "the defaults"
+
+
+def _records(data: DataFolder) -> str:
+    status = _status(data)
+    found = f"{len(status['waiting'])} waiting, {len(status['applied'])} applied"
+    aside = "".join(f"; {path.name} was set aside" for path in data.root.glob("state.db*damaged"))
+    return f"{found}, {show_size(status['backup_bytes'])} of backups{aside}"
+
+
+def _folders(data: DataFolder) -> str:
+    rules = Gate(data).rules
+    if rules.fault or not rules.granted:
+        raise Refusal(rules.fault or "Nothing is granted. Run `sfiles grant FOLDER`.")
+    for rule in rules.granted:
+        if rule.missing:
+            raise Refusal(f"{show_path(rule.path)} is missing.", "Plug its disk in, or revoke it.")
+        if not os.access(rule.path, os.R_OK):
+            raise Refusal(f"{show_path(rule.path)} cannot be read.", "Check its permissions.")
+    return ", ".join(show_path(rule.path) for rule in rules.granted)
+
+
+def _server(data: DataFolder) -> str:
+    if url := endpoint.running_url(data):
+        if "result" not in endpoint.post(data, "model", _request("ping")):
+            raise Refusal(f"{url} does not answer as it should.", "Restart sfiles.")
+        return f"answering at {url}"
+    port = load_settings(data / "config.toml").port
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        raise Refusal(
+            f"Not running, and another program has port {port}.",
+            "The bridge copes; for `connect --http`, set another port in config.toml.",
+        ) from None
+    return "not running; start it with `sfiles`"
+
+
+def _bridge(data: DataFolder) -> str:
+    run = partial(subprocess.run, capture_output=True, timeout=30)
+    try:
+        asked = json.dumps(_request("initialize")).encode()
+        answer = json.loads(run([*python_module("sfiles"), "bridge"], input=asked).stdout)
+        return f"sfiles {answer['result']['serverInfo']['version']} starts and answers"
+    except (ValueError, LookupError, subprocess.TimeoutExpired):
+        raise Refusal("It does not answer.", "Reinstall sfiles.") from None
+
+
+def _lmstudio(data: DataFolder) -> str:
+    if not lmstudio_home().is_dir():
+        raise Refusal(
+            f"{show_path(lmstudio_home())} does not exist.",
+            "Install LM Studio and open it once, then run `sfiles connect`.",
+        )
+    return mcp_json.verify(data)
+
+
+def _chat_plugin(data: DataFolder) -> str:
+    installed = any(lmstudio_home().glob("extensions/plugins/*/sfiles*/manifest.json"))
+    return "installed" if installed else "not installed (optional: `sfiles connect --plugin`)"
+
+
+def _search(data: DataFolder) -> str:
+    done = subprocess.run([ripgrep.program(), "--version"], capture_output=True)
+    if done.returncode:
+        raise Refusal("ripgrep does not start.", "Reinstall sfiles.")
+    return done.stdout.decode("utf-8", "replace").splitlines()[0]
+
+
+def _index(data: DataFolder) -> str:
+    index = _status(data)["index"]
+    return f"{index['state']}, {counted(index['names'], 'name')}"
+
+
+def _forms(data: DataFolder) -> str:
+    for library in ("pypdf", "pypdfium2", "uharfbuzz", "fontTools", "cryptography"):
+        try:
+            import_module(library)
+        except ImportError as error:
+            raise Refusal(f"{library} does not load: {error}.", "Reinstall sfiles.") from error
+    return "the PDF libraries load"
+
+
+def _projects(data: DataFolder) -> str:
+    if not shutil.which("git") and any(rule.commit for rule in Gate(data).rules.all):
+        raise Refusal("Commits are on, but git is not on PATH.", "Install git.")
+    found = [name for name in ("git", "make", "npm", "cargo", "go") if shutil.which(name)]
+    return f"on PATH: {', '.join(found) or 'none of git, make, npm, cargo, go'}"
+
+
+def _request(method: str) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": 1, "method": method}

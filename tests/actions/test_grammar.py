@@ -1,0 +1,116 @@
+import pytest
+
+from sfiles.actions.user.grammar import BadUsage, Order, find_in, join_words, parse
+
+
+@pytest.mark.parametrize(
+    ("line", "order"),
+    [
+        ("apply", Order("apply")),
+        ("/files Apply #7", Order("apply", (7,))),
+        ("apply 7, 8", Order("apply", (7, 8))),
+        ("apply #7 and #8, please.", Order("apply", (7, 8))),
+        ("apply 7,8, and 9.", Order("apply", (7, 8, 9))),
+        ("apply 7 and now fix 2 more", Order("apply", (7,))),
+        ("apply it please", Order("apply")),
+        ("apply all of them, thanks", Order("apply", all=True)),
+        ("reject 3 because 4 is not  it", Order("reject", (3,), text="4 is not  it")),
+        ("reject all because not now", Order("reject", all=True, text="not now")),
+        ("reject because no", Order("reject", text="no")),
+        ("undo #4", Order("undo", (4,))),
+        ("status --json", Order("status", option="json")),
+        ("grant ~/My Documents/tax 2023", Order("grant", folder="~/My Documents/tax 2023")),
+        ("grant a b deny", Order("grant", folder="a b", option="deny")),
+        ('grant "to read"', Order("grant", folder="to read")),
+        ("grant 'to read' read", Order("grant", folder="to read", option="read")),
+        ("grant read", Order("grant", folder="read")),
+        ("grant C:\\my files\\x", Order("grant", folder="C:\\my files\\x")),
+        ("trust /srv/files please", Order("trust", folder="/srv/files")),
+        ("note C:/my food: keep: German", Order("note", folder="C:/my food", text="keep: German")),
+        ("commits shop on", Order("commits", folder="shop", option="on")),
+        ("autoapply", Order("autoapply")),
+        ("autoapply off", Order("autoapply", option="off")),
+        ("autoapply 30m", Order("autoapply", seconds=1800)),
+        (
+            "autoapply a b 1h30m norun",
+            Order("autoapply", folder="a b", option="norun", seconds=5400),
+        ),
+        (
+            "autoapply a norun for 4 hours",
+            Order("autoapply", folder="a", option="norun", seconds=14400),
+        ),
+    ],
+)
+def test_commands(line, order):
+    assert parse(line) == [order]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "",
+        "aply 3",
+        "apply 7-9",
+        "apply 7th",
+        "apply 7.5",
+        "apply -1",
+        "apply number 7",
+        "apply nothing",
+        "apply the first",
+        "keep",
+        "keep all",
+        "undo all",
+        "grant",
+        "commits shop",
+        "status --jsn",
+        "autoapply a 0m",
+        "autoapply a 99h",
+        "apply 1 /files nonsense",
+        "apply ٣",
+    ],
+)
+def test_what_is_unclear_is_bad_usage(line):
+    with pytest.raises(BadUsage):
+        parse(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "apply all except 7",
+        "apply all but the last",
+        "apply all, not #7",
+        "apply all 7",
+        "apply all the tests",
+        "apply all. Except the last one",
+        "apply all and don't touch the README",
+        "reject all other than 2 because no",
+        "apply all /files reject 9",
+        "keep 9 /files apply all",
+        "apply 7 /files reject 7",
+        "apply 7 /files keep 7",
+    ],
+)
+def test_exceptions_and_contradictions_do_nothing(line):
+    assert all(order.refused and not order.numbers and not order.all for order in parse(line))
+
+
+def test_a_contradiction_cancels_only_its_number():
+    orders = parse("/files apply 7 8 /files reject 8 9")
+    assert [(o.verb, o.numbers) for o in orders if not o.refused] == [
+        ("apply", (7,)),
+        ("reject", (9,)),
+    ]
+
+
+def test_commands_are_found_anywhere_in_a_message():
+    orders, rest = find_in("looks good, /files apply 7 and now fix 2 more\n8 is in src/files too")
+    assert orders == [Order("apply", (7,))]
+    assert rest == "looks good, and now fix 2 more\n8 is in src/files too"
+    assert find_in(" see /files/a.txt ") == ([], " see /files/a.txt ")
+    assert find_in("/files apply all\nexcept 7")[0][0].refused
+
+
+def test_a_shell_argument_stays_one_folder():
+    assert parse(join_words(["grant", "to read"])) == [Order("grant", folder="to read")]
+    assert parse(join_words(["apply", "7, 8"])) == [Order("apply", (7, 8))]

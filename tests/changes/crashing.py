@@ -1,0 +1,134 @@
+"""Kills a real process part-way through an apply or an undo, then checks what the next start finds.
+
+The tests kill before each call that touches the disk; `benchmarks.kills` kills at random moments.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from unittest import mock
+
+from sfiles.actions.user import deciding
+from sfiles.base.locations import DataFolder
+from tests.rig import opened_desk, tree_of, write
+
+KINDS = ("edit", "hard link", "new", "copy", "move", "delete")
+OTHER_DRIVE = Path("/dev/shm")
+_DISK_CALLS = {"replace", "rename", "link", "unlink", "mkdir", "rmdir", "fsync", "write"}
+_DISK_CALLS |= {"truncate", "execute", "commit"}
+_PADDING = "padding\n" * 12_000  # more than one buffer, so that a write in place can be torn
+
+if sys.platform == "win32":
+    PROCESSES = multiprocessing.get_context("spawn")
+else:
+    PROCESSES = multiprocessing.get_context("forkserver")
+    PROCESSES.set_forkserver_preload([__name__])
+
+
+class Crash:
+    """One change in a scratch home, ready to be applied or undone by a process of its own."""
+
+    def __init__(self, root, kind, verb):
+        self.root, self.kind, self.verb = Path(os.path.realpath(root)), kind, verb
+        self.data = DataFolder(self.root / "data")
+        self.folders = [self.root / "home" / "shop"]
+        self._stack = ExitStack()
+
+    def __enter__(self):
+        self._stack.enter_context(mock.patch.dict(os.environ, _environment(self.root)))
+        if self.kind == "move across drives":
+            far = self._stack.enter_context(tempfile.TemporaryDirectory(dir=OTHER_DRIVE))
+            self.folders.append(Path(far))
+        asyncio.run(self._prepare())
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def start(self, kill_at_step=None):
+        """Returns the process, and a pipe that says when the work begins and how long it took."""
+        ours, theirs = PROCESSES.Pipe()
+        process = PROCESSES.Process(target=_work, args=(self.root, self.verb, kill_at_step, theirs))
+        process.start()
+        theirs.close()
+        return process, ours
+
+    def check(self):
+        """Starts afresh, checks, and resets. Returns whether the work had taken effect."""
+        return asyncio.run(self._check())
+
+    def _trees(self):
+        return [tree_of(folder) for folder in self.folders]
+
+    async def _prepare(self):
+        shop = self.folders[0]
+        file = write(shop / "src" / "a.txt", f"old words\n{_PADDING}")
+        write(shop / "src" / "deep" / "b.txt", "b")
+        if self.kind == "hard link":
+            os.link(file, shop / "twin.txt")
+        async with opened_desk(self.data) as desk:
+            for folder in self.folders:
+                await desk.do(f"grant {folder}")
+            desk.set("tools.reorganize", True)
+            source, target = str(shop / "src"), str(self.folders[-1] / "x" / "y")
+            match self.kind.split()[0]:
+                case "edit" | "hard":
+                    await desk.edit(file, "old words", "new")
+                case "new":
+                    await desk.call("propose_new_file", path=f"{target}.txt", content="new")
+                case "copy":
+                    await desk.call("copy_files", source=source, destination=target)
+                case "move":
+                    await desk.call("propose_move", source=source, destination=target)
+                case "delete":
+                    await desk.call("propose_delete", path=source)
+            self.old = self._trees()
+            await desk.do("apply 1")
+            self.new = self._trees()
+            assert self.new != self.old
+            if self.verb == "apply":
+                await desk.do("undo 1")
+                await desk.do("keep 1")
+
+    async def _check(self):
+        async with opened_desk(self.data) as desk:
+            is_applied = desk.ctx.queue.get(1).state == "applied"
+            assert self._trees() == (self.new if is_applied else self.old)
+            log = (self.data / "changes.md").read_text(encoding="utf-8")
+            assert log.count("#1 applied") - log.count("#1 undone") == is_applied
+            assert not desk.ctx.store.rows("SELECT * FROM intents")
+            if took_effect := is_applied == (self.verb == "apply"):
+                await desk.do("undo 1 /files keep 1" if is_applied else "keep 1")
+                if self.verb == "undo":
+                    await desk.do("apply 1")
+            return took_effect
+
+
+def _environment(root):
+    return {"HOME": str(root / "home"), "USERPROFILE": str(root / "home")}
+
+
+def _work(root, verb, kill_at_step, pipe):
+    os.environ.update(_environment(root))
+    steps = iter(range(10**9))
+
+    def count(frame, event, function):
+        if event == "c_call" and function.__name__ in _DISK_CALLS:
+            is_text = isinstance(getattr(function, "__self__", None), str)
+            if not is_text and next(steps) == kill_at_step:
+                os.kill(os.getpid(), 9)
+
+    async def work():
+        async with opened_desk(DataFolder(root / "data")) as desk:
+            pipe.send("begins")
+            began = desk.ctx.clock()
+            sys.setprofile(None if kill_at_step is None else count)
+            getattr(deciding, verb)(desk.ctx, 1)
+            sys.setprofile(None)
+            pipe.send(desk.ctx.clock() - began)
+
+    asyncio.run(work())
