@@ -47,7 +47,8 @@ class Wanted:
         if len(containing) > LONGEST_NEEDLE:
             raise Refusal("containing is too long.", "Send a few words.")
         text = re.sub(r"lines?|\bl(?=\d)|\bthe\b|from|[\[\]()\"'=]", "", lines[:100].lower())
-        text = re.sub(r"(?<![\d,])(\d{1,3}),(\d{3})(?=\s*-)|(?<=-)(\d+),(\d{3})", r"\1\2\3\4", text)
+        # `100,200` is a range, but the comma in `1,001` or `900-1,200` only groups digits.
+        text = re.sub(r",(?=\d{3})" if re.search(r"[-–a-z]", text) else r",(?=0)", "", text)
         text = " ".join(text.split())
         if text in ("", "all"):
             return cls(containing=containing)
