@@ -3,18 +3,22 @@
 from dataclasses import dataclass, replace
 
 from sfiles.access.rules import Rule
-from sfiles.actions import auto, news, running
+from sfiles.actions import auto, news, offering, running
 from sfiles.actions.context import Connection, Context, Request
+from sfiles.base.ownfiles import signature
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import AutoApply
 from sfiles.changes.preview import Preview
 from sfiles.changes.proposal import Proposal
+from sfiles.checks.commands import Command
+from sfiles.checks.runs import Run
 
 
 @dataclass(frozen=True)
 class Waiting:
     proposal: Proposal
     stale: str
+    version: object  # differs whenever its preview might
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,16 @@ class View:
     model_needs_message: bool  # there is news, and no call is waiting to carry it
 
 
+@dataclass(frozen=True)
+class Check:
+    command: Command
+    run: Run | None  # its last, which may still be going
+
+
 def view(ctx: Context) -> View:
     rules, last = ctx.gate.rules.all, ctx.queue.last_applied()
     return View(
-        waiting=tuple(Waiting(p, why_stale(ctx, p)) for p in ctx.queue.waiting),
+        waiting=tuple(_waiting(ctx, proposal) for proposal in ctx.queue.waiting),
         folders=tuple(
             Folder(rule, rule.missing, sum(other.path in rule.path.parents for other in rules))
             for rule in rules
@@ -51,6 +61,27 @@ def view(ctx: Context) -> View:
         connection=replace(ctx.connection),
         model_needs_message=news.is_pending(ctx) and not ctx.connection.waiting_calls,
     )
+
+
+def checks(ctx: Context) -> list[Check]:
+    """What each project declares, and any other command line that has run in a granted folder."""
+    declared = {
+        (command.folder, command.name): command
+        for project in offering.projects(ctx)
+        for command in running.commands(ctx, project)
+        if command.name not in (running.INSTALL, running.LOG)
+    }
+    last = {(run.command.folder, run.command.name): run for run in reversed(ctx.runner.runs())}
+    return [Check(command, last.get(name)) for name, command in declared.items()] + [
+        Check(run.command, run)
+        for name, run in last.items()
+        if name not in declared and (run.running or ctx.gate.passes(run.command.folder))
+    ]
+
+
+def file_signatures(ctx: Context) -> list[object]:
+    """Far cheaper than a view, and differs once a file with a waiting change is edited."""
+    return [signature(path) for path in dict.fromkeys(p.path for p in ctx.queue.waiting)]
 
 
 def preview(ctx: Context, number: int) -> Preview:
@@ -68,3 +99,9 @@ def why_stale(ctx: Context, proposal: Proposal) -> str:
     except Refusal as refusal:
         return refusal.reason.rstrip(".")
     return ""
+
+
+def _waiting(ctx: Context, proposal: Proposal) -> Waiting:
+    file, stale = signature(proposal.path), why_stale(ctx, proposal)
+    parents = [ctx.queue.state_of(number) for number in proposal.parents]
+    return Waiting(proposal, stale, (file, stale, parents, proposal.remark))

@@ -1,0 +1,89 @@
+"""What the demo's client does. It reaches the server over HTTP, as the bridge does."""
+
+import asyncio
+from pathlib import Path
+
+from sfiles.actions import running
+from sfiles.actions.context import Context
+from sfiles.actions.user import deciding
+from sfiles.base import endpoint
+from sfiles.checks.shell import shell_command
+from sfiles.cli.demo.project import CHECK
+
+_SHOP, _FORM = "~/code/shop", "~/Documents/forms/library-card.pdf"
+_WELCOME = "This is a demo on scratch files, and a script plays the model. Try a, u, and 1 to 5."
+_DISCOUNT = '''\
+"""Discount codes."""
+
+CODES = {"WELCOME": 0.10, "TEATIME": 0.25}
+
+
+def discounted(total: float, code: str) -> float:
+    # An unknown code changes nothing.
+    return round(total * (1 - CODES.get(code.upper(), 0)), 2)
+'''
+_OPENING: list[tuple[str, dict[str, str]]] = [
+    ("read_file", {"path": f"{_SHOP}/README.md"}),
+    ("propose_edit", {"path": f"{_SHOP}/README.md", "old_text": "smal", "new_text": "small"}),
+]
+_CALLS: list[tuple[str, dict[str, str]]] = [
+    ("read_file", {"path": f"{_SHOP}/src/cart.py"}),
+    (
+        "propose_edit",
+        {
+            "path": f"{_SHOP}/src/cart.py",
+            "old_text": "        return sum(item.price for item in self.items)",
+            "new_text": "        prices = (item.price * item.count for item in self.items)\n"
+            "        return round(sum(prices), 2)",
+        },
+    ),
+    ("search_in_files", {"text": "total", "folder": _SHOP}),
+    ("propose_new_file", {"path": f"{_SHOP}/src/discount.py", "content": _DISCOUNT}),
+    ("read_file", {"path": f"{_SHOP}/.env"}),
+    ("run_command", {"command": CHECK, "folder": _SHOP}),
+    ("read_form", {"path": _FORM}),
+    ("fill_form", {"path": _FORM, "answers": "1: Zoë Example\n2: 1 Tea Lane\n3: Αθήνα"}),
+    (
+        "write_handoff",
+        {
+            "goal": "Make the cart count each item as often as it was bought.",
+            "tried": "Rounding each price alone, which still lost cents in the sum.",
+            "next_step": "Once the edit is applied, run check.py again.",
+            "folder": _SHOP,
+        },
+    ),
+    ("list_folder", {"path": "~/Documents/tax"}),
+]
+
+
+async def play(ctx: Context) -> None:
+    await propose(ctx, pause=1.0)
+    ctx.events.publish("notice", _WELCOME)
+    while ctx.queue.waiting:
+        await _call(ctx, "list_proposals", {"wait": "true"})
+        await asyncio.sleep(0.2)
+
+
+async def propose(ctx: Context, pause: float) -> None:
+    for tool, arguments in _OPENING:
+        await _call(ctx, tool, arguments)
+    await asyncio.to_thread(_set_the_scene, ctx)
+    for tool, arguments in _CALLS:
+        await _call(ctx, tool, arguments)
+        await asyncio.sleep(pause)
+
+
+def _set_the_scene(ctx: Context) -> None:
+    """The demo stands in for the user twice, so that History and Checks have something to show."""
+    for proposal in ctx.queue.waiting:
+        deciding.apply(ctx, proposal.number)
+    shop = ctx.gate.check(Path(_SHOP).expanduser())
+    running.start(ctx, shell_command(CHECK, shop, (), ()))
+
+
+async def _call(ctx: Context, tool: str, arguments: dict[str, str]) -> None:
+    """The reply is dropped: a refusal shows in Activity, as a model's would."""
+    params = {"name": tool, "arguments": arguments}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    headers = {"X-Sfiles-Client": "Demo client"}
+    await asyncio.to_thread(endpoint.post, ctx.data, "model", message, headers)

@@ -1,0 +1,1 @@
+"""The screen: panes, dialogs and keys. It holds no rules."""

@@ -1,0 +1,271 @@
+"""The app: it hears events, rereads the state and redraws. The panes and dialogs do the rest."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.widget import Widget
+
+from sfiles.actions import views
+from sfiles.actions.context import Connection, Context
+from sfiles.base.display import show_path
+from sfiles.base.events import Event
+from sfiles.index.names import Progress
+from sfiles.tui import bars, layout
+from sfiles.tui.dialogs.basic import Dialog
+from sfiles.tui.dialogs.popup import Popup
+from sfiles.tui.drawing import themes
+from sfiles.tui.drawing.text import styled
+from sfiles.tui.drawing.widgets import Bar, Canvas, Pager
+from sfiles.tui.keyboard import Keyboard
+from sfiles.tui.panes.activity import Activity
+from sfiles.tui.panes.checks import Checks
+from sfiles.tui.panes.folders import Folders
+from sfiles.tui.panes.history import History
+from sfiles.tui.panes.pane import Pane
+from sfiles.tui.panes.waiting import Waiting
+from sfiles.tui.shortcuts import Shortcuts
+from sfiles.tui.work import Feed, Work
+
+_TICK_SECONDS = 1.0
+_BURST_SECONDS = 10.0
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
+_NOT_READ_YET = views.View((), (), "", (), None, None, Connection(), False)
+
+
+class Message(NamedTuple):
+    line: Text
+    until: float
+
+
+class SfilesApp(App[None], inherit_bindings=False):
+    CSS = layout.CSS
+    TITLE = "sfiles"
+    AUTO_FOCUS = None
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, ctx: Context) -> None:
+        super().__init__()
+        self.ctx = ctx
+        self.first_frame = asyncio.Event()
+        self.view = _NOT_READ_YET
+        self.index = Progress("off")
+        self.messages: list[Message] = []
+        self.has_decided = False  # since the model's last call
+        self.dialog: Dialog | None = None
+        self.work = Work(self)
+        self.keyboard = Keyboard(self)
+        self.shortcuts = Shortcuts(self)
+        self.overview = Feed(self.work, self._read, self._show)
+        self.waiting, self.checks, self.folders = Waiting(self), Checks(self), Folders(self)
+        self.activity, self.history = Activity(self), History(self)
+        self.panes: list[Pane[Any]]
+        self.panes = [self.waiting, self.checks, self.folders, self.activity, self.history]
+        self.pane: Pane[Any] = self.waiting
+        self.pager = Pager("page")
+        self.popup = Popup()
+        self._body = Widget(
+            Widget(*(pane.menu for pane in self.panes), id="lists"), self.pager, id="body"
+        )
+        self._above = [Bar(bars.header), Bar(bars.tabs)]
+        self._below = [Bar(bars.request), Bar(bars.status), Bar(bars.footer)]
+        self._indexing = Feed(self.work, ctx.index.progress, self._show_index)
+        self._signatures: list[object] = []
+        self._window_title = ""
+        self._last_arrival = -_BURST_SECONDS
+        self._may_draw = False
+        self._leaving = ExitStack()
+        for theme in (themes.DARK, themes.LIGHT):
+            self.register_theme(theme)
+        self.theme = self._chosen_theme()
+        self.palette = themes.console_for(self.current_theme, self.no_color)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.size.width >= layout.WIDE
+
+    @property
+    def theme_names(self) -> list[str]:
+        """An ANSI theme has no colours to blend a diff's backgrounds from."""
+        names = (name for name, theme in self.available_themes.items() if not theme.ansi)
+        return sorted(names, key=lambda name: (not name.startswith("sfiles"), name))
+
+    def compose(self) -> ComposeResult:
+        yield from (*self._above, self._body, *self._below, self.popup)
+
+    async def on_mount(self) -> None:
+        loop = asyncio.get_running_loop()
+        listen = self.ctx.events.subscribe
+        self._leaving.callback(listen(lambda event: loop.call_soon_threadsafe(self._hear, event)))
+        self._write(_SAVE_TITLE)
+        await self.overview.fresh()
+        self._may_draw = True
+        self.draw()
+        self.call_after_refresh(self._begin)
+
+    async def on_unmount(self) -> None:
+        self._may_draw = False
+        self._leaving.close()
+        self._write(_RESTORE_TITLE)
+        await self.work.close()
+
+    def on_resize(self) -> None:
+        self.call_later(self.draw)
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        self.app_focus = True
+        with self.work.catching():
+            if isinstance(event, events.Key):
+                await self.keyboard.press(event)
+            else:
+                self.keyboard.paste(event.text)
+        self.draw()
+
+    def switch_to(self, pane: Pane[Any]) -> None:
+        self.pane = pane
+        pane.poll()
+
+    def open(self, dialog: Dialog | None) -> None:
+        self.dialog = dialog
+        if dialog:
+            self.messages.clear()
+        self._body.set_class(dialog is not None, "behind")
+        self.popup.take(dialog)
+
+    def say(self, text: str, style: str, *, keep: bool = False) -> None:
+        """For as long as it takes to read. With `keep`, beside what was said before."""
+        message = Message(styled((text, style)), time.monotonic() + 4 + min(len(text), 400) / 15)
+        self.messages = [*self.messages[-2:], message] if keep else [message]
+
+    def refuse(self, text: str, *, keep: bool = False) -> None:
+        self.say(text, "bad", keep=keep)
+        self.activity.hear(Event("notice", text, self.ctx.clock()))
+
+    def short_path(self, path: Path) -> str:
+        """From the name of the granted folder that holds it."""
+        roots = (folder.rule.path for folder in self.view.folders)
+        root = next((root for root in roots if path.is_relative_to(root)), None)
+        return path.relative_to(root.parent).as_posix() if root else show_path(path)
+
+    @contextmanager
+    def stepping_aside(self) -> Iterator[None]:
+        """Lends the terminal to another program. The server goes on, but nothing is written."""
+        with ExitStack() as stack:
+            stack.enter_context(self.batch_update())
+            with suppress(SuspendNotSupported):
+                (suspension := self.suspend()).__enter__()
+                # Textual would not resume after an exception, so it is told of none.
+                stack.callback(suspension.__exit__, None, None, None)
+            self._may_draw = False
+            try:
+                yield
+            finally:
+                self._may_draw = self.is_running
+
+    def draw(self) -> None:
+        """Cheap enough to follow anything: each widget repaints only if its lines differ."""
+        if not self._may_draw:
+            return
+        with self.work.catching():
+            self.pager.show(self.pane.page())
+        with self.work.catching():
+            for bar in self._above + self._below:
+                bar.redraw()
+            above, below = (sum(bar.height for bar in side) for side in (self._above, self._below))
+            if self._body.has_class("wide") != self.is_wide:
+                self._body.toggle_class("wide")
+            layout.arrange(self, self.size.height - above - below)
+            for pane in self.panes:
+                pane.menu.redraw()
+            if self.dialog:
+                self.popup.redraw(self.dialog, self.size.height - below)
+            count = len(self.view.waiting)
+            if (title := f"({count}) sfiles" if count else "sfiles") != self._window_title:
+                self._window_title = title
+                self._write(f"\x1b]2;{title}\x07")
+
+    def _begin(self) -> None:
+        self.first_frame.set()
+        for pane in self.panes:
+            pane.hear(Event("folders", "", self.ctx.clock()))
+        ticking = asyncio.create_task(self._tick())
+        self._leaving.callback(ticking.cancel)
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            with self.work.catching():
+                self.messages = [m for m in self.messages if m.until > time.monotonic()]
+                self.pane.poll()
+                if self.ctx.queue.waiting:
+                    self.overview.poll()
+                    signatures = await asyncio.to_thread(views.file_signatures, self.ctx)
+                    if signatures != self._signatures:
+                        self.overview.poke()
+            self.draw()
+
+    def _hear(self, event: Event) -> None:
+        for pane in self.panes:
+            pane.hear(event)
+        if event.topic == "notice":
+            self.say(event.text, "warn", keep=True)
+        self.has_decided |= event.topic == "decision"
+        if event.topic == "index":
+            self._indexing.poke()
+        elif event.topic == "run" and not event.text:
+            self.draw()
+        else:
+            self.overview.poke()
+
+    def _read(self) -> tuple[list[object], views.View, Progress]:
+        return views.file_signatures(self.ctx), views.view(self.ctx), self.ctx.index.progress()
+
+    def _show(self, read: tuple[list[object], views.View, Progress]) -> None:
+        before = self.view
+        self._signatures, self.view, self.index = read
+        view = self.view
+        self.waiting.show(view)
+        self.folders.show(view)
+        if before.requests and before.requests[:1] != view.requests[:1]:
+            self.keyboard.note_shift("request")
+        if before.undoable and before.undoable != view.undoable:
+            self.keyboard.note_shift("last change")
+        if before.model_needs_message and not view.model_needs_message:
+            self.has_decided = False
+        known = {waiting.proposal.number for waiting in before.waiting}
+        if before is not _NOT_READ_YET and any(
+            w.proposal.number not in known for w in view.waiting
+        ):
+            self._ring()
+        if (theme := self._chosen_theme()) != self.theme:
+            self.theme = theme
+            self.palette = themes.console_for(self.current_theme, self.no_color)
+            for canvas in self.query(Canvas):
+                canvas.refresh()
+
+    def _show_index(self, index: Progress) -> None:
+        self.index = index
+
+    def _ring(self) -> None:
+        last, self._last_arrival = self._last_arrival, time.monotonic()
+        is_news = self._last_arrival - last > _BURST_SECONDS and not self.work.is_acting
+        if is_news and self.ctx.settings.bell and self._may_draw:
+            self.bell()
+
+    def _chosen_theme(self) -> str:
+        chosen = self.ctx.settings.theme
+        return chosen if chosen in self.theme_names else themes.DARK.name
+
+    def _write(self, sequence: str) -> None:
+        """Textual has no public way to set the terminal's title."""
+        if self._driver and not self.is_headless:
+            self._driver.write(sequence)

@@ -1,0 +1,126 @@
+"""The lines above and below the panes."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from sfiles.base.display import counted, show_path, show_span
+from sfiles.base.refusal import Refusal
+from sfiles.changes.autoapply import BUDGET
+from sfiles.index.names import Progress
+from sfiles.tui.drawing.text import clickable, fitted, hint, spread, styled, tail, wrapped
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+_MOST_ROWS = 4
+_NUDGE = "Send a chat message, so that the model hears of it."
+
+
+def header(app: "SfilesApp", width: int) -> list[Text]:
+    connection, now = app.view.connection, app.ctx.clock()
+    if connection.waiting_calls:
+        state = styled(("● ", "warn"), f"{connection.client or 'The model'} is waiting for you")
+    elif connection.client:
+        last = connection.last_call
+        since = f", last call {show_span(now - last)} ago" if last else ""
+        state = styled(("● ", "good"), connection.client, (since, "muted"))
+    else:
+        state = styled(("○ no client yet" if connection.url else "○ starting", "muted"))
+    if connection.fault:
+        state.append("  port was busy", "warn")
+    badge = Text()
+    if auto := app.view.auto:
+        left = f"{show_span(auto.until - now)} {auto.used}/{BUDGET}{'' if auto.runs else ' norun'}"
+        badge = styled((f" AUTO-APPLY {tail(auto.folder.name, 14)} {left} ", "warn.badge"))
+    return [fitted(spread(styled((" sfiles  ", "key"), state), badge, width), width, "band")]
+
+
+def tabs(app: "SfilesApp", width: int) -> list[Text]:
+    if app.is_wide:
+        return []
+    for gap, has_badges in ((" ", True), ("", True), ("", False)):
+        line = styled(gap)
+        for number, pane in enumerate(app.panes, 1):
+            badge, style = pane.badge() if has_badges or number == 1 else ("", "")
+            badge = badge and f" {badge}"
+            if pane is app.pane:
+                tab = styled((f" {number} {pane.name}{badge} ", "info.badge"))
+            else:
+                tab = styled(" ", hint(str(number), pane.name), (badge, style), gap)
+            line.append_text(styled(clickable(tab, str(number)), gap))
+        if line.cell_len <= width:
+            break
+    return [line]
+
+
+def request(app: "SfilesApp", width: int) -> list[Text]:
+    if not (asked := app.view.requests):
+        return []
+    more = f"  +{len(asked) - 1} more" if len(asked) > 1 else ""
+    yes = clickable(hint("y", "Grant" if asked[0].folder else "Allow"), "y")
+    answers = styled(yes, "  ", clickable(hint("n", "Decline"), "n"), (more, "muted"), " ")
+    rows = _capped(styled(asked[0].text), width - answers.cell_len - 4)
+    lines = [styled(" " if number else "?", " ", row) for number, row in enumerate(rows)]
+    lines = [styled(" ", line) for line in lines]
+    lines[-1] = spread(lines[-1], answers, width)
+    return [fitted(line, width, "warn.band") for line in lines]
+
+
+def status(app: "SfilesApp", width: int) -> list[Text]:
+    lines = [row for message in app.messages for row in _capped(message.line, width - 2)]
+    lines = lines[-_MOST_ROWS:]
+    if app.view.model_needs_message and app.has_decided:
+        lines.append(styled((_NUDGE, "info")))
+    if not lines:
+        index = styled((index_summary(app.index), "faint"))
+        lines = [spread(app.checks.live_line(), index, width - 2)]
+    return [styled(" ", line) for line in lines]
+
+
+def footer(app: "SfilesApp", width: int) -> list[Text]:
+    """The keys that would do something now. Those of the pane give way to Help and Quit."""
+    hints: dict[str, Text] = {}
+    for owner, key in app.keyboard.bound():
+        if key.in_footer and key.names[0] not in hints:
+            with suppress(Refusal):  # It has nothing to act on. Pressing it says why.
+                target = key.aim(owner) if key.aim else None
+                label = f"Undo #{target}" if key.label == "Undo" else key.label
+                hints[key.names[0]] = clickable(hint(key.shown, label), key.names[0])
+    spare = [name for name in hints if name not in ("a", "r", "u", "g", "/", "?", "q")]
+    spare = [name for name in ("g", "/") if name in hints] + spare
+    while spare and sum(text.cell_len + 2 for text in hints.values()) > width:
+        del hints[spare.pop()]
+    return [fitted(styled(" ", Text("  ").join(hints.values())), width, "band")]
+
+
+def index_summary(index: Progress) -> str:
+    if index.state == "off":
+        return ""
+    state = ", paused" if index.paused else ", scanning" if index.state == "building" else ""
+    return f"index {counted(index.names, 'name')}{state}"
+
+
+def index_lines(index: Progress, width: int) -> list[Text]:
+    if index.state == "off":
+        return [styled(("The name index is off.", "muted"))]
+    state = "paused" if index.paused else index.state
+    counts = f"  {counted(index.names, 'name')} in {counted(index.folders, 'folder')}"
+    line = styled((f"Index {state}", "good" if state == "ready" else "warn"), (counts, "muted"))
+    if index.state == "ready":
+        return [line]
+    line.append(f", {index.rate:,.0f} a second", "muted")
+    bar = Text()
+    if index.total:
+        done = min(20, 20 * index.names // index.total)
+        bar = styled(("━" * done, "info"), ("─" * (20 - done), "faint"), " ")
+    where = show_path(index.current) if index.current else ""
+    return [line, styled(bar, (tail(where, width - bar.cell_len), "faint"))]
+
+
+def _capped(line: Text, width: int) -> list[Text]:
+    rows = wrapped(line[: (_MOST_ROWS + 1) * width], width)
+    if len(rows) > _MOST_ROWS:
+        rows[_MOST_ROWS - 1 :] = [styled(("… 4 Activity has the rest.", "muted"))]
+    return rows

@@ -1,0 +1,140 @@
+"""The user's commands, from the bar or a key, and the second key that some of them need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from sfiles.actions import views
+from sfiles.actions.context import Context
+from sfiles.actions.user import folders, orders
+from sfiles.actions.user.grammar import Order
+from sfiles.base.display import counted, show_numbers, show_path, show_span
+from sfiles.base.refusal import Refusal
+from sfiles.changes.autoapply import BUDGET, DEFAULT_SECONDS
+from sfiles.changes.proposal import Launch, Proposal
+from sfiles.tui.dialogs.basic import Confirm, ConfirmAutoApply, Reader
+from sfiles.tui.drawing.text import paragraphs, styled
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+_REPORTS = ("status", "pending", "history", "handoff", "resume")
+
+
+@dataclass
+class _Plan:
+    orders: list[Order] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    details: list[Text] = field(default_factory=list)
+
+
+def submit(app: "SfilesApp", given: Sequence[Order], seen: Sequence[int | None] = ()) -> None:
+    """`seen` holds the numbers that were on screen, which a bare command may mean unasked."""
+    cwd = Path.cwd()
+
+    def carry_out(chosen: list[Order]) -> None:
+        app.work.act(orders.carry_out, chosen, cwd, then=partial(_report, app, chosen))
+
+    def plan_or_act(ctx: Context) -> _Plan | orders.Outcome:
+        plan = _plan(ctx, given, seen, cwd)
+        return plan if plan.questions else orders.carry_out(ctx, plan.orders, cwd)
+
+    def ask(plan: _Plan | orders.Outcome) -> None:
+        if isinstance(plan, orders.Outcome):
+            _report(app, given, plan)
+            return
+        question, yes = " ".join(plan.questions), partial(carry_out, plan.orders)
+        without_runs = [replace(o, option="norun") if _starts_auto(o) else o for o in plan.orders]
+        if without_runs != plan.orders:
+            norun = partial(carry_out, without_runs)
+            app.open(ConfirmAutoApply(app, question, plan.details, yes, norun))
+        else:
+            app.open(Confirm(app, question, plan.details, yes))
+
+    app.work.act(plan_or_act, then=ask)
+
+
+def pause_index(app: "SfilesApp") -> None:
+    def pause(ctx: Context, paused: bool) -> str:
+        ctx.index.pause(paused)
+        return "The indexer is paused." if paused else "The indexer goes on."
+
+    app.work.act(pause, not app.index.paused)
+
+
+def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd: Path) -> _Plan:
+    plan = _Plan()
+    for order in given:
+        pinned = orders.pin(ctx, order)
+        plan.orders.append(pinned)
+        if pinned.refused:
+            continue
+        is_unseen = not order.numbers and not set(pinned.numbers) <= set(seen)
+        proposals = _proposals(ctx, pinned.numbers)
+        runs = order.verb == "apply" and any(p.kind == "run" for p in proposals)
+        if runs or order.all or is_unseen:
+            verb = "Run" if runs and len(proposals) == 1 else order.verb.capitalize()
+            many = counted(len(proposals), "change")
+            plan.questions.append(
+                f"{verb} {show_numbers(pinned.numbers) if len(proposals) < 6 else many}?"
+            )
+            plan.details += (line for p in proposals for line in _describe(ctx, p))
+        elif order.verb == "trust":
+            where = show_path(folders.folder_named(ctx, pinned.folder, cwd))
+            plan.questions.append(f"Trust {where}?")
+            plan.details.append(styled((folders.TRUST_RISK, "warn")))
+        elif _starts_auto(pinned):
+            where = show_path(folders.folder_named(ctx, pinned.folder, cwd))
+            span = show_span(pinned.seconds or DEFAULT_SECONDS)
+            plan.questions.append(f"Turn on auto-apply in {where}?")
+            plan.details.append(styled((folders.AUTO_RISK, "warn")))
+            plan.details.append(styled(f"It ends after {span} or {BUDGET} changes."))
+        elif order.verb == "privacy":
+            plan.questions.append("Clear the fingerprints?")
+            risk = "The guard will no longer know the details that the model has been shown."
+            plan.details.append(styled((risk, "warn")))
+    return plan
+
+
+def _starts_auto(order: Order) -> bool:
+    return order.verb == "autoapply" and bool(order.folder) and order.option != "off"
+
+
+def _proposals(ctx: Context, numbers: Sequence[int]) -> list[Proposal]:
+    """A number that is not there yet could be a run by the time that it is applied."""
+    try:
+        return [ctx.queue.get(number) for number in numbers]
+    except Refusal as refusal:
+        raise Refusal(refusal.reason, "Nothing was done.") from None
+
+
+def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
+    stale = views.why_stale(ctx, proposal) if proposal.state == "waiting" else ""
+    lines = [styled(str(proposal), (" stale" if stale else "", "bad"))]
+    lines += (styled((f"  Warning: {warning}", "warn")) for warning in proposal.warnings)
+    if not proposal.can_be_undone:
+        lines.append(styled(("  This runs with your rights, and cannot be undone.", "warn")))
+    if isinstance(proposal.change, Launch):
+        lines += (styled("  ", line) for line in paragraphs(proposal.change.shown, "info"))
+    return lines
+
+
+def _report(app: "SfilesApp", given: Sequence[Order], outcome: orders.Outcome) -> None:
+    reports = [order.verb for order in given if order.verb in _REPORTS]
+    if outcome.done and (
+        reports or (len(outcome.done) + len(outcome.refused) > 3 and outcome.refused)
+    ):
+        lines = [line for text in outcome.refused for line in paragraphs(text, "bad")]
+        lines += (line for text in outcome.done for line in paragraphs(text))
+        app.open(Reader(app, (reports or ["result"])[0].capitalize(), lines))
+        return
+    if len(outcome.done) > 3:
+        app.say(f"{outcome.done[-1]} And {len(outcome.done) - 1} more.", "good")
+    elif outcome.done:
+        app.say(" ".join(outcome.done), "good")
+    if outcome.refused:
+        app.refuse(" ".join(outcome.refused), keep=bool(outcome.done))

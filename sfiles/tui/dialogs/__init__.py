@@ -1,0 +1,1 @@
+"""What opens over the panes. Only a key or a click opens one."""

@@ -1,0 +1,1 @@
+"""Text, colours, pages, and the widgets that draw just their visible lines."""

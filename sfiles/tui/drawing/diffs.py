@@ -1,0 +1,218 @@
+"""A diff as a page: syntax in the ink, the change in the background, changed words stronger."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from rich.text import Span, Text
+
+from sfiles.base.display import hidden_characters, visible
+from sfiles.changes.diff import Diff, Opcode
+from sfiles.tui.drawing import syntax
+from sfiles.tui.drawing.pages import ChangePage
+from sfiles.tui.drawing.text import cuts, fitted, styled
+
+OLD, NEW = 0, 1
+_SIGNS, _GROUNDS, _INKS = "-+", ("removed", "added"), ("bad", "good")
+_ENDS = {"\r\n": "␍␊", "\n": "␊", "\r": "␍", "": " (no line end)"}
+_ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u2800\u3164]")
+_PARTNER_REACH = 8
+_MOST_KEPT = 500
+
+
+class _Line(NamedTuple):
+    """Indexes into the file before and after. With neither, it heads the hunk."""
+
+    hunk: int
+    code: Opcode
+    old: int | None
+    new: int | None
+
+
+class _Rows(Sequence[Text]):
+    """A minified file is one line of thousands of rows, so each is made when asked for."""
+
+    def __init__(self, length: int, make: Callable[[int], Text]) -> None:
+        self._length, self._make = length, make
+        self._made: dict[int, Text] = {}
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, part: Any) -> Any:
+        if part >= self._length:
+            raise IndexError(part)
+        if part not in self._made:
+            self._made[part] = self._make(part)
+        return self._made[part]
+
+
+class DiffPage(ChangePage):
+    def __init__(self, diff: Diff, file_name: str, side_by_side: bool) -> None:
+        super().__init__()
+        self.hunk = 0
+        self.is_coloured = False
+        self._sides = diff.before, diff.after
+        self._file_name = file_name
+        self._is_split = side_by_side and bool(diff.before)
+        self._digits = len(str(max(len(diff.before), len(diff.after), 10)))
+        ends = Counter(map(_end_of, (diff.before or diff.after)[:1000]))
+        self._usual_end = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
+        self._colours: list[list[list[Span]]] = [[], []]
+        self._kept: dict[tuple[int, int], Sequence[Text]] = {}
+        self._starts: list[int] = []
+        self._body: list[_Line] = []
+        for number, hunk in enumerate(diff.hunks):
+            self._starts.append(len(self._body))
+            if len(diff.hunks) > 1:
+                self._body.append(_Line(number, hunk[0], None, None))
+            for code in hunk:
+                self._body += (_Line(number, code, *pair) for pair in self._pairs(code))
+
+    @property
+    def span(self) -> range:
+        return range(len(self.lines) + len(self._body))
+
+    @property
+    def hunk_count(self) -> int:
+        return len(self._starts)
+
+    def start_of(self, hunk: int) -> int:
+        return len(self.lines) + self._starts[hunk] if hunk else 0
+
+    def keep_hunk_within(self, shown: range) -> None:
+        """The marked hunk is always one that is on screen."""
+        first, last = (
+            max(0, bisect_right(self._starts, index - len(self.lines)) - 1)
+            for index in (shown.start, shown.stop - 1)
+        )
+        self.hunk = min(max(self.hunk, first), last)
+
+    def colour(self) -> None:
+        """Blocks. Until it is done, the page shows without syntax colours."""
+        self.is_coloured = True
+        if self._body:
+            last = self._body[-1].code
+            self._colours = [
+                syntax.colours(self._file_name, [_spelled(line) for line in lines[:end]])
+                for lines, end in zip(self._sides, (last.old_to, last.new_to), strict=True)
+            ]
+            self._kept = {}
+
+    def rows(self, index: int, width: int) -> Sequence[Text]:
+        if (index := index - len(self.lines)) < 0:
+            return super().rows(index + len(self.lines), width)
+        line, kept = self._body[index], self._kept
+        if line.old is None and line.new is None:
+            return [self._heading(line, width)]
+        if (index, width) not in kept:
+            if len(kept) > _MOST_KEPT:
+                kept.clear()
+            kept[index, width] = (self._split if self._is_split else self._unified)(line, width)
+        return kept[index, width]
+
+    def _pairs(self, code: Opcode) -> list[tuple[int | None, int | None]]:
+        old, new = range(code.old_from, code.old_to), range(code.new_from, code.new_to)
+        if code.same or self._is_split:
+            return list(zip_longest(old, new))
+        return [*((index, None) for index in old), *((None, index) for index in new)]
+
+    def _heading(self, line: _Line, width: int) -> Text:
+        mark, style = ("▸", "key") if line.hunk == self.hunk else (" ", "muted")
+        heading = f"{mark} hunk {line.hunk + 1} of {self.hunk_count}"
+        return fitted(styled((heading, style)), width, "band")
+
+    def _unified(self, line: _Line, width: int) -> Sequence[Text]:
+        numbers = [line.old, line.new] if self._sides[OLD] else [line.new]
+        return self._folded(line, OLD if line.new is None else NEW, numbers, width)
+
+    def _split(self, line: _Line, width: int) -> Sequence[Text]:
+        left = (width - 1) // 2
+        widths = left, width - 1 - left
+        halves = [
+            [] if index is None else self._folded(line, side, [index], widths[side])
+            for side, index in enumerate((line.old, line.new))
+        ]
+
+        def row(part: int) -> Text:
+            old, new = (
+                half[part] if part < len(half) else Text(" " * room)
+                for half, room in zip(halves, widths, strict=True)
+            )
+            return styled(old, ("│", "faint"), new)
+
+        return _Rows(max(map(len, halves)), row)
+
+    def _folded(
+        self, line: _Line, side: int, numbers: list[int | None], width: int
+    ) -> Sequence[Text]:
+        sign, ink, ground = " ", "faint", ""
+        if not line.code.same:
+            sign, ink, ground = _SIGNS[side], _INKS[side], _GROUNDS[side]
+        gutter = "".join(f"{'' if n is None else n + 1:>{self._digits}} " for n in numbers)
+        text = self._text(line, side)
+        edges = cuts(text.plain, width - len(gutter) - 2)
+
+        def row(part: int) -> Text:
+            margin = f"{'↪ ':>{len(gutter)}}" if part else gutter
+            piece = text[edges[part] : edges[part + 1]] if len(edges) > 2 else text
+            return fitted(styled((f"{margin}{sign} ", ink), piece), width, ground)
+
+        return _Rows(len(edges) - 1, row)
+
+    def _text(self, line: _Line, side: int) -> Text:
+        index = line.new if side else line.old
+        assert index is not None
+        raw, coloured = self._sides[side][index], self._colours[side]
+        text = Text(_spelled(raw), spans=list(coloured[index]) if index < len(coloured) else [])
+        end = _end_of(raw)
+        shows_end = end != self._usual_end
+        if not line.code.same:
+            _show_spaces(text, raw)
+            if (partner := self._partner(line.code, side, index)) is not None:
+                shows_end |= end != _end_of(partner)
+                old, new = (partner, raw) if side else (raw, partner)
+                for start, stop in syntax.changed_words(_spelled(old), _spelled(new))[side]:
+                    text.stylize(f"{_GROUNDS[side]}.word", start, stop)
+        if hidden := hidden_characters(raw.removesuffix(end)):
+            text.highlight_words(hidden, "warn.badge")
+        if shows_end and (end or not line.code.same):
+            text.append(_ENDS[end], "warn" if end else "muted")
+        return text
+
+    def _partner(self, code: Opcode, side: int, index: int) -> str | None:
+        """The line on the other side that this one most resembles, if any does."""
+        from rapidfuzz.fuzz import ratio
+
+        own = self._sides[side][index]
+        ranges = range(code.old_from, code.old_to), range(code.new_from, code.new_to)
+        place = index - ranges[side].start
+        near = ranges[1 - side][max(0, place - _PARTNER_REACH) : place + _PARTNER_REACH]
+        lines = [self._sides[1 - side][other] for other in near]
+        if max(map(len, [own, *lines])) > 5 * syntax.LONGEST_COLOURED_LINE:
+            return None
+        score, best = max(((ratio(own.strip(), o.strip()), o) for o in lines), default=(0, ""))
+        return best if score >= 55 or len(ranges[OLD]) == len(ranges[NEW]) == 1 else None
+
+
+def _end_of(line: str) -> str:
+    return next(end for end in _ENDS if line.endswith(end))
+
+
+def _spelled(line: str, tab: str = "    ") -> str:
+    return visible(line.removesuffix(_end_of(line))).replace("\t", tab).replace("\n", "␊")
+
+
+def _show_spaces(text: Text, raw: str) -> None:
+    """Each mark takes the place of one character, so the spans still fit."""
+    marked = _ODD_SPACE.sub("␣", _spelled(raw, "→   "))
+    marked = marked.rstrip(" ").ljust(len(marked), "·")
+    if marked != text.plain:
+        spaces = text.plain
+        text.plain = marked
+        for mark in re.finditer("[→␣·]", marked[: syntax.LONGEST_COLOURED_LINE]):
+            if spaces[mark.start()] != mark[0]:
+                text.stylize("warn" if mark[0] == "␣" else "faint", *mark.span())

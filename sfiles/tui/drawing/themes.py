@@ -1,0 +1,91 @@
+"""The two themes of sfiles, and the named styles that any Textual theme yields."""
+
+from rich.console import Console
+from rich.style import Style
+from rich.theme import Theme as RichTheme
+from textual.color import Color
+from textual.theme import Theme
+
+DARK = Theme(
+    "sfiles-dark",
+    primary="#7cb0f5",
+    secondary="#6fcfd0",
+    accent="#c6a0f6",
+    success="#8fd18a",
+    warning="#ecc377",
+    error="#f2858f",
+    foreground="#d5dae5",
+    background="#15181f",
+    surface="#1d212b",
+    panel="#272c39",
+)
+LIGHT = Theme(
+    "sfiles-light",
+    primary="#1b5fc1",
+    secondary="#0b7078",
+    accent="#7d3fc4",
+    success="#1c7533",
+    warning="#8f5b00",
+    error="#c0283a",
+    foreground="#23272f",
+    background="#fcfcfa",
+    surface="#f1f2f4",
+    panel="#e4e7ec",
+    dark=False,
+)
+
+
+def console_for(theme: Theme, no_color: bool) -> Console:
+    """Text names its styles, and this console looks them up, so a new theme needs no new text."""
+    return Console(theme=RichTheme(styles_of(theme, no_color)))
+
+
+def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:
+    variables = theme.to_color_system().generate()
+    ground, ink, primary, secondary, accent, good, warn, bad = (
+        Color.parse(variables[name])
+        for name in "background foreground primary secondary accent success warning error".split()  # noqa: SIM905
+    )
+
+    def pen(colour: Color, **more: bool) -> Style:
+        # Some themes' colours are meant for backgrounds, and are too faint as text.
+        is_faint = abs(colour.brightness - ground.brightness) < 0.3
+        chosen = colour.blend(ink, 0.4) if is_faint else colour
+        return Style(color=chosen.rich_color, bold=more.get("bold"), italic=more.get("italic"))
+
+    def wash(colour: Color, strength: float) -> Style:
+        return Style(bgcolor=ground.blend(colour, strength).rich_color)
+
+    def badge(colour: Color) -> Style:
+        return Style(color=ground.rich_color, bgcolor=colour.rich_color, bold=True)
+
+    muted = ground.blend(ink, 0.62 if theme.dark else 0.7)
+    green, red = Color.parse("#2ea84f"), Color.parse("#f0484f")
+    emphasis = Style(bold=True, underline=True) if no_color else Style()
+    return {
+        "muted": pen(muted),
+        "faint": Style(color=ground.blend(ink, 0.4 if theme.dark else 0.5).rich_color),
+        "strong": Style(bold=True),
+        "key": pen(primary, bold=True),
+        "info": pen(primary),
+        "good": pen(good),
+        "warn": pen(warn),
+        "bad": pen(bad),
+        "special": pen(accent),
+        "selected": wash(primary, 0.18),
+        "band": wash(ink, 0.07),
+        "warn.band": wash(warn, 0.16) + pen(warn),
+        "bad.band": wash(bad, 0.16) + pen(bad, bold=True),
+        "info.badge": badge(primary),
+        "warn.badge": badge(warn),
+        "added": wash(green, 0.15),
+        "removed": wash(red, 0.14),
+        "added.word": wash(green, 0.36) + emphasis,
+        "removed.word": wash(red, 0.34) + emphasis,
+        "syntax.keyword": pen(accent),
+        "syntax.string": pen(good),
+        "syntax.number": pen(warn),
+        "syntax.function": pen(primary),
+        "syntax.type": pen(secondary),
+        "syntax.comment": pen(muted, italic=True),
+    }

@@ -1,0 +1,227 @@
+"""Three widgets draw everything. Each lays out its visible lines, and repaints if they differ."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from rich.segment import Segment
+from rich.text import Text
+from textual import events
+from textual.content import Content
+from textual.strip import Strip
+from textual.widget import Widget
+
+from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.text import fitted, styled, tail
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+T = TypeVar("T")
+Place = tuple[int, int]  # a line of a page, and a row of that line
+_WHEEL_ROWS = 3
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+    app: "SfilesApp"
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._lines: list[Text] = []
+        self._labels = "", ""
+
+    def paint(self, width: int, height: int) -> list[Text]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if self.display and self.size.area:
+            self._put(self.paint(*self.size))
+
+    def label(self, title: str, subtitle: str = "") -> None:
+        if (title, subtitle) != self._labels:
+            self._labels = title, subtitle
+            self.border_title, self.border_subtitle = (
+                Content(styled(text).plain) if text else None for text in self._labels
+            )
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else Text()
+        segments = Segment.apply_style(line.render(self.app.palette), self.rich_style)
+        return Strip(segments).adjust_cell_length(self.size.width, self.rich_style)
+
+    def on_resize(self) -> None:
+        with self.app.work.catching():
+            self.redraw()
+
+    on_show = on_resize
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.keyboard.click(key)
+
+    def _put(self, lines: list[Text]) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.refresh()
+
+
+class Bar(Canvas):
+    """As wide as the screen, and as high as its lines."""
+
+    def __init__(self, lines: Callable[["SfilesApp", int], list[Text]]) -> None:
+        super().__init__(lines.__name__)
+        self._source = lines
+
+    @property
+    def height(self) -> int:
+        return len(self._lines)
+
+    def redraw(self) -> None:
+        lines = self._source(self.app, self.app.size.width)
+        self.styles.height = len(lines)
+        self._put(lines)
+
+
+class Menu(Canvas, Generic[T]):
+    """The cursor stays with its item when others come and go."""
+
+    def __init__(
+        self, row: Callable[[T, int], Text], identity: Callable[[T], object] = lambda item: item
+    ) -> None:
+        super().__init__()
+        self.items: Sequence[T] = ()
+        self.cursor = 0
+        self.has_cursor = True
+        self.empty = ""
+        self.row = row
+        self.identity = identity
+        self.clicked: Callable[[], object] = lambda: None
+        self._top = 0
+
+    @property
+    def selected(self) -> T | None:
+        return self.items[self.cursor] if self.items else None
+
+    def fill(self, items: Sequence[T]) -> None:
+        before, self.items = self.selected, items
+        self.move(0)
+        if before is not None:
+            self.select(self.identity(before))
+
+    def select(self, identity: object) -> None:
+        found = (n for n, item in enumerate(self.items) if self.identity(item) == identity)
+        self.cursor = next(found, self.cursor)
+
+    def move(self, step: int) -> None:
+        self.cursor = max(0, min(self.cursor + step, len(self.items) - 1))
+
+    def paint(self, width: int, height: int) -> list[Text]:
+        self._top = min(self._top, self.cursor, max(0, len(self.items) - height))
+        self._top = max(self._top, self.cursor - height + 1)
+        lines = []
+        for index in range(self._top, min(self._top + height, len(self.items))):
+            is_marked = index == self.cursor and self.has_cursor
+            row = styled(("▸" if is_marked else " ", "key"), self.row(self.items[index], width - 2))
+            lines.append(fitted(row, width, "selected" if is_marked else ""))
+        return lines or [styled(" ", (self.empty, "faint"))]
+
+    def on_click(self, event: events.Click) -> None:
+        if self.app.dialog is None or self in self.app.popup.children:
+            if (at := event.get_content_offset(self)) and self._top + at.y < len(self.items):
+                self.cursor = self._top + at.y
+            self.clicked()
+            self.app.draw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self._wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._wheel(-1)
+
+    def _wheel(self, step: int) -> None:
+        self.move(step)
+        self.app.draw()
+
+
+class Pager(Canvas):
+    """Its place is a line, not a row, so no page is ever measured as a whole."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self.page = Page()
+        self.shown = range(0)
+        self._top: Place = (0, 0)
+        self._following = False
+
+    def show(self, page: Page) -> None:
+        if page.identity != self.page.identity:
+            self._top, self._following = (0, 0), page.follows
+        self.page = page
+        for tone in ("warn", "bad"):
+            if self.has_class(tone) != (page.tone == tone):
+                self.toggle_class(tone)
+        self.redraw()
+
+    def go_to(self, index: int) -> None:
+        self._top, self._following = (index, 0), False
+        self.redraw()
+
+    def go_to_end(self) -> None:
+        self._top, self._following = (self.page.span.stop, 0), self.page.follows
+        self.redraw()
+
+    def move(self, rows: int) -> None:
+        width, height = self.size
+        end = self._last_top(width, height)
+        self._top = min(self._stepped(self._settled(end, width), rows, width), end)
+        self._following = self.page.follows and self._top == end
+        self.redraw()
+
+    def turn(self, pages: int) -> None:
+        self.move(pages * max(1, self.size.height - 1))
+
+    def rows_needed(self, width: int, most: int) -> int:
+        return min(most, sum(len(self.page.rows(i, width)) for i in self.page.span[:most]))
+
+    def paint(self, width: int, height: int) -> list[Text]:
+        page, end = self.page, self._last_top(width, height)
+        self._top = first, skipped = self._settled(end, width)
+        lines: list[Text] = []
+        index = first
+        while len(lines) < height and index < page.span.stop:
+            rows = page.rows(index, width)
+            lines += (rows[part] for part in range(skipped, len(rows))[: height - len(lines)])
+            index, skipped = index + 1, 0
+        self.shown = range(first, index)
+        below = max(page.span.stop - index, self._top < end)
+        above = max(first - page.span.start, self._top[1])
+        number, space, rest = page.title.partition(" ")
+        self.label(number + space + tail(rest, width - len(number) - 6), page.note(above, below))
+        return lines
+
+    def on_mouse_scroll_down(self) -> None:
+        self.move(_WHEEL_ROWS)
+        self.app.draw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.move(-_WHEEL_ROWS)
+        self.app.draw()
+
+    def _settled(self, end: Place, width: int) -> Place:
+        """The page may have shrunk, lost its oldest lines or been wrapped anew."""
+        index, part = (
+            end if self._following else min(max(self._top, (self.page.span.start, 0)), end)
+        )
+        return index, part and min(part, len(self.page.rows(index, width)) - 1)
+
+    def _last_top(self, width: int, height: int) -> Place:
+        return self._stepped((self.page.span.stop, 0), -height, width)
+
+    def _stepped(self, place: Place, rows: int, width: int) -> Place:
+        span, index, part = self.page.span, place[0], place[1] + rows
+        while part < 0 and index > span.start:
+            index -= 1
+            part += len(self.page.rows(index, width))
+        while index < span.stop and part >= (length := len(self.page.rows(index, width))):
+            index, part = index + 1, part - length
+        return index, max(part, 0)

@@ -1,0 +1,76 @@
+"""Tabs below 120 columns, a sidebar from there up. The page always gets the most room."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+WIDE = 120
+_BORDER = 2
+CSS = """
+Screen { layers: base popup; overflow: hidden; background: $background; }
+Bar { height: 1; }
+#body { height: 1fr; layout: vertical; }
+#lists { height: auto; layout: vertical; }
+#body.wide { layout: horizontal; }
+#body.wide #lists { width: 32%; min-width: 42; max-width: 60; height: 100%; }
+#body.behind { opacity: 45%; }
+#lists Menu, #page {
+    border: round $foreground 25%;
+    border-title-color: $foreground 65%;
+    border-subtitle-color: $foreground 65%;
+}
+#lists Menu.open { border: round $primary; border-title-color: $primary; border-title-style: bold; }
+#page { width: 1fr; height: 1fr; border-title-color: $foreground; border-title-style: bold; }
+#page.warn { border: round $warning; }
+#page.bad { border: round $error; }
+Popup {
+    layer: popup;
+    position: absolute;
+    padding: 0 1;
+    background: $surface;
+    border: round $primary;
+    border-title-style: bold;
+}
+Popup.warn { border: round $warning; }
+Popup Input, Popup Input:focus { background: $panel; background-tint: 0%; padding: 0 1; }
+"""
+
+
+def arrange(app: "SfilesApp", room: int) -> None:
+    """`room` is the height between the bars."""
+    heights = _sidebar(app, room) if app.is_wide else _single(app)
+    for number, (pane, height) in enumerate(zip(app.panes, heights, strict=True), 1):
+        menu, is_open = pane.menu, pane is app.pane
+        menu.display = height > 0
+        menu.styles.height = height + _BORDER
+        menu.has_cursor = is_open and pane.has_selection
+        if menu.has_class("open") != is_open:
+            menu.toggle_class("open")
+        title = f"{number} {pane.name} {pane.badge()[0]}".strip() if app.is_wide else pane.name
+        is_cut = pane.has_selection and len(menu.items) > height
+        menu.label(title, f"{menu.cursor + 1} of {len(menu.items)}" if is_cut else "")
+
+
+def _single(app: "SfilesApp") -> list[int]:
+    most = max(2, (app.size.height - 8) // 4)
+    return [
+        min(len(pane.menu.items), most) if pane is app.pane and pane.has_selection else 0
+        for pane in app.panes
+    ]
+
+
+def _sidebar(app: "SfilesApp", room: int) -> list[int]:
+    """Rows go round to the lists that want more, two at a time to the open one."""
+    panes = app.panes
+    left = room - (1 + _BORDER) * len(panes)
+    if left < 0:
+        return [max(1, room - _BORDER) if pane is app.pane else 0 for pane in panes]
+    heights = [1] * len(panes)
+    turns = [panes.index(app.pane), *range(len(panes))]
+    for index in turns * room:
+        if left and heights[index] < len(panes[index].menu.items):
+            heights[index] += 1
+            left -= 1
+    heights[0] += left
+    return heights

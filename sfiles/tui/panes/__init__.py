@@ -1,0 +1,1 @@
+"""Each pane is a list, the page for its selected item, and keys."""

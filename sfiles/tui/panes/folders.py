@@ -1,0 +1,148 @@
+"""The rules as a tree, and the index that follows them."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from sfiles.access.rules import Rule
+from sfiles.actions.user import folders
+from sfiles.actions.user.grammar import Order
+from sfiles.actions.views import Folder, View
+from sfiles.base.display import show_path
+from sfiles.tui import bars, commands
+from sfiles.tui.dialogs.basic import Prompt
+from sfiles.tui.drawing.pages import Page, banded
+from sfiles.tui.drawing.text import hint, spread, styled, tail
+from sfiles.tui.keys import key
+from sfiles.tui.panes.pane import Pane
+
+_ACCESS = {
+    "write": ("good", "The model reads it and proposes changes."),
+    "read": ("info", "The model only reads it."),
+    "deny": ("bad", "Hidden from every tool."),
+}
+
+
+class Folders(Pane[Folder]):
+    name = "Folders"
+    empty = "No folder is granted"
+
+    def show(self, view: View) -> None:
+        self.menu.fill(view.folders)
+
+    def identity(self, item: Folder) -> object:
+        return item.rule.path
+
+    def badge(self) -> tuple[str, str]:
+        return str(len(self.menu.items) or ""), "faint"
+
+    def row(self, item: Folder, width: int) -> Text:
+        rule, style = item.rule, _ACCESS[item.rule.access][0]
+        marks = [
+            ("missing ", "bad") if item.missing else "",
+            ("auto ", "warn") if self._is_automatic(rule) else "",
+            ("trusted ", "warn") if rule.trusted else "",
+            ("commits ", "special") if rule.commit else "",
+        ]
+        right = styled(*marks, (f"{rule.access:>5}", style))
+        branch, name = self._branch(item)
+        name = tail(name, width - right.cell_len - len(branch) - 1)
+        left = styled((branch, "faint"), (name, style), (f"  {rule.note}", "faint"))
+        left.rstrip()
+        return spread(left, right, width)
+
+    def page(self) -> Page:
+        view, item = self.app.view, self.menu.selected
+        lines = [banded(styled(view.folders_fault), "bad.band")] if view.folders_fault else []
+        if item:
+            lines += self._facts(item)
+        else:
+            lines += [Text(), styled(" Press ", ("g", "key"), " to grant a folder.")]
+        index = bars.index_lines(self.app.index, self.app.pager.size.width - 2)
+        lines += [Text(), *(styled(" ", line) for line in index)]
+        lines.append(styled(" ", hint("f", "Find  "), hint("P", "Pause  "), hint("I", "Reindex")))
+        title = show_path(item.rule.path) if item else self.name
+        return Page(f"Folder {title}" if item else title, lines, identity=title)
+
+    def rule(self) -> Rule:
+        return self.chosen().rule
+
+    @key("w", "Write", "Let the model read the folder and propose changes", aim=rule, footer=True)
+    def allow_changes(self, rule: Rule) -> None:
+        self.app.work.act(folders.grant, rule.path, "write")
+
+    @key("o", "Read only", "Let it only read", aim=rule, footer=True)
+    def allow_reading(self, rule: Rule) -> None:
+        self.app.work.act(folders.grant, rule.path, "read")
+
+    @key("d", "Deny", "Hide the folder from every tool", aim=rule, footer=True)
+    def deny(self, rule: Rule) -> None:
+        self.app.work.act(folders.grant, rule.path, "deny")
+
+    @key("x", "Revoke", "Remove the folder's rule", aim=rule, footer=True)
+    def revoke(self, rule: Rule) -> None:
+        self.app.work.act(folders.revoke, rule.path)
+
+    @key("t", "Trust", "Let checks there run without asking, or stop that; asks first", aim=rule)
+    def trust(self, rule: Rule) -> None:
+        verb = "untrust" if rule.trusted else "trust"
+        commands.submit(self.app, [Order(verb, folder=str(rule.path))])
+
+    @key("m", "Auto-apply", "Turn auto-apply on there, or off; asks first", aim=rule)
+    def auto_apply(self, rule: Rule) -> None:
+        option = "off" if self._is_automatic(rule) else ""
+        commands.submit(self.app, [Order("autoapply", folder=str(rule.path), option=option)])
+
+    @key("c", "Commits", "Make each change there a git commit, or stop that", aim=rule)
+    def commits(self, rule: Rule) -> None:
+        self.app.work.act(folders.commits, rule.path, not rule.commit)
+
+    @key("e", "Note", "Edit the note that the model sees for the folder", aim=rule)
+    def note(self, rule: Rule) -> None:
+        def save(text: str) -> None:
+            self.app.work.act(folders.note, rule.path, text)
+
+        self.app.open(Prompt(self.app, f"Note for {show_path(rule.path)}", save, rule.note))
+
+    @key("P", "Pause the index", "Pause the indexer, or let it go on")
+    def pause_index(self) -> None:
+        commands.pause_index(self.app)
+
+    @key("I", "Reindex", "Rebuild the name index")
+    def reindex(self) -> None:
+        commands.submit(self.app, [Order("reindex")])
+
+    def _is_automatic(self, rule: Rule) -> bool:
+        return bool((auto := self.app.view.auto) and auto.folder == rule.path)
+
+    def _facts(self, item: Folder) -> list[Text]:
+        rule, auto = item.rule, self.app.view.auto
+        style, meaning = _ACCESS[rule.access]
+        automatic = styled(("off", "muted"))
+        if auto and auto.covers(rule.path):
+            automatic = styled((auto.describe(self.app.ctx.clock()), "warn"))
+        trust = ("Checks run without asking.", "warn") if rule.trusted else ("Checks ask.", "muted")
+        facts = [
+            ("w o d", "Access", styled((meaning, style))),
+            ("t", "Trust", styled(trust)),
+            ("m", "Auto-apply", automatic),
+            ("c", "Commits", styled(("on", "special") if rule.commit else ("off", "muted"))),
+            ("e", "Note", styled(rule.note or ("none", "muted"))),
+        ]
+        missing = [banded(styled("This folder is missing."), "bad.band")] * item.missing
+        return missing + [styled(hint(f"{k:>6}", f"{name:<11}"), fact) for k, name, fact in facts]
+
+    def _branch(self, item: Folder) -> tuple[str, str]:
+        """The tree's lines in front of a rule, and its path from the rule above it."""
+        paths = [folder.rule.path for folder in self.menu.items]
+        own = item.rule.path
+        chain = [path for path in paths if path in own.parents] + [own]
+
+        def has_later_sibling(outer: Path, inner: Path) -> bool:
+            later = paths[paths.index(inner) + 1 :]
+            return any(outer in path.parents and inner not in path.parents for path in later)
+
+        if not (goes_on := list(map(has_later_sibling, chain, chain[1:]))):
+            return "", show_path(own)
+        trunk = "".join("│ " if more else "  " for more in goes_on[:-1])
+        return trunk + ("├ " if goes_on[-1] else "└ "), own.relative_to(chain[-2]).as_posix()

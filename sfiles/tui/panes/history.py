@@ -1,0 +1,76 @@
+"""Past decisions, newest first, each with its diff."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from sfiles.actions.user import deciding
+from sfiles.base.events import Event
+from sfiles.base.refusal import Refusal
+from sfiles.changes.proposal import Proposal
+from sfiles.changes.queue import describe_state
+from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.text import styled
+from sfiles.tui.keys import key
+from sfiles.tui.panes.proposals import Listed, ProposalPane, extent_of
+from sfiles.tui.work import Feed
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+_MOST_LISTED = 200
+_STATES = {"applied": "good", "ran": "good", "rejected": "bad", "undone": "warn"}
+
+
+class History(ProposalPane):
+    name = "History"
+    empty = "Nothing has been decided yet"
+
+    def __init__(self, app: "SfilesApp") -> None:
+        super().__init__(app)
+        self._feed = Feed(app.work, lambda: app.ctx.queue.decided(_MOST_LISTED), self._show)
+        self._is_behind = True
+
+    def hear(self, event: Event) -> None:
+        self._is_behind |= event.topic in ("decision", "proposal")
+        if self.app.is_wide or self.app.pane is self:
+            self.poll()
+
+    def poll(self) -> None:
+        if self._is_behind:
+            self._is_behind = False
+            self._feed.poke()
+
+    def row(self, item: Listed, width: int) -> Text:
+        proposal = item.proposal
+        state = styled((f"{proposal.state:>8}", _STATES.get(proposal.state, "muted")))
+        if width > 50:
+            state = styled(extent_of(proposal), " ", state)
+        return self.describe(item, state, proposal.decided_at, width)
+
+    def nothing(self) -> Page:
+        text = "Applied, rejected and undone changes show here, with their diffs."
+        return Page(self.name, [Text(), styled("  ", (text, "muted"))])
+
+    def applied(self) -> int:
+        if (proposal := self.on_screen()).state != "applied":
+            raise Refusal(f"#{proposal.number} {describe_state(proposal.state)}.")
+        return proposal.number
+
+    def dropped(self) -> int:
+        if (proposal := self.on_screen()).state not in ("rejected", "undone"):
+            raise Refusal("Only a rejected or undone change can be brought back.")
+        return proposal.number
+
+    @key("u", "Undo", "Undo the change on screen", aim=applied, footer=True)
+    def undo(self, number: int) -> None:
+        self.app.work.act(deciding.undo, number)
+
+    @key("b", "Bring back", "Make a rejected or undone change wait again", aim=dropped, footer=True)
+    def bring_back(self, number: int) -> None:
+        self.app.work.act(deciding.keep, number)
+
+    def _show(self, decided: list[Proposal]) -> None:
+        self.menu.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])
+        if self.app.pane is not self or self.app.pager.page.identity is None:
+            self.menu.cursor = 0

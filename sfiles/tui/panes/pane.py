@@ -1,0 +1,58 @@
+"""What every pane has."""
+
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+from rich.text import Text
+
+from sfiles.base.display import show_span
+from sfiles.base.events import Event
+from sfiles.base.refusal import Refusal
+from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.widgets import Menu
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+T = TypeVar("T")
+
+
+class Pane(Generic[T]):
+    name: ClassVar[str]
+    empty: ClassVar[str]
+    has_selection: ClassVar[bool] = True
+
+    def __init__(self, app: "SfilesApp") -> None:
+        self.app = app
+        self.menu = Menu(self.row, self.identity)
+        self.menu.empty = self.empty
+        self.menu.clicked = lambda: app.switch_to(self)
+
+    def row(self, item: T, width: int) -> Text:
+        raise NotImplementedError
+
+    def page(self) -> Page:
+        """Called for every redraw, so it must be quick."""
+        raise NotImplementedError
+
+    def identity(self, item: T) -> object:
+        return item
+
+    def badge(self) -> tuple[str, str]:
+        """What stands beside the pane's name, and its style."""
+        return "", ""
+
+    def hear(self, event: Event) -> None:
+        pass
+
+    def poll(self) -> None:
+        """Called every second while this is the open pane."""
+
+    def chosen(self) -> T:
+        if (item := self.menu.selected) is None:
+            raise Refusal(f"{self.empty}.")
+        return item
+
+    def age(self, moment: float) -> str:
+        """Not in seconds, which would keep an idle screen repainting."""
+        seconds = self.app.ctx.clock() - moment
+        return show_span(seconds) if seconds >= 60 else "now"

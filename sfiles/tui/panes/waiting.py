@@ -1,0 +1,118 @@
+"""The changes that wait for a key."""
+
+import asyncio
+from functools import partial
+
+from rich.text import Text
+
+from sfiles.actions.user import amending, deciding
+from sfiles.actions.user.grammar import Order
+from sfiles.actions.views import View
+from sfiles.base.refusal import Refusal
+from sfiles.changes.proposal import Proposal
+from sfiles.tui import commands
+from sfiles.tui.dialogs.basic import Prompt
+from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.text import styled
+from sfiles.tui.keys import key
+from sfiles.tui.panes.proposals import Listed, ProposalPane, extent_of
+
+_on_screen = ProposalPane.on_screen
+
+
+class Waiting(ProposalPane):
+    name = "Waiting"
+    empty = "Nothing is waiting"
+
+    def show(self, view: View) -> None:
+        before = self.menu.selected
+        self.menu.fill([Listed(w.proposal, w.stale, w.version) for w in view.waiting])
+        after = self.menu.selected
+        if before and after and self.identity(before) != self.identity(after):
+            self.app.keyboard.note_shift("selection")
+
+    def badge(self) -> tuple[str, str]:
+        return str(len(self.menu.items) or ""), "warn"
+
+    def row(self, item: Listed, width: int) -> Text:
+        proposal = item.proposal
+        if item.stale:
+            state = styled(("stale", "bad"))
+        elif not proposal.can_be_undone:
+            state = styled(("cannot be undone" if width > 50 else "no undo", "warn"))
+        else:
+            state = styled(("! " if proposal.warnings else "", "warn"), extent_of(proposal))
+        return self.describe(item, state, proposal.proposed_at, width)
+
+    def nothing(self) -> Page:
+        view = self.app.view
+        is_granted = any(folder.rule.access != "deny" for folder in view.folders)
+        is_connected = bool(view.connection.client)
+        steps = [
+            (is_granted, "Grant a folder", ("Press ", "g", ". Nothing is readable until then.")),
+            (is_connected, "Connect LM Studio", ("Run ", "sfiles connect", " in another window.")),
+            (False, "Ask the model for a change", ("It shows here, and ", "a", " applies it.")),
+        ]
+        lines = [Text()]
+        for number, (is_done, step, (before, word, after)) in enumerate(steps, 1):
+            if is_done:
+                lines.append(styled(("  ✓ ", "good"), (step, "muted")))
+            else:
+                lines.append(styled((f"  {number} ", "info"), (step, "strong")))
+                lines.append(styled("    ", (before, "muted"), (word, "key"), (after, "muted")))
+        if view.folders_fault:
+            lines = [styled((view.folders_fault, "bad")), *lines]
+        return Page("Ready" if is_granted and is_connected else "Next step", lines)
+
+    def shown_numbers(self) -> tuple[int, ...]:
+        changes = (item.proposal for item in self.menu.items)
+        if not (numbers := tuple(change.number for change in changes if change.kind != "run")):
+            raise Refusal("No change to a file is waiting.")
+        return numbers
+
+    def marked_hunk(self) -> tuple[int, int]:
+        number, page = self.on_screen().number, self.diff_on_screen()
+        if page.hunk_count < 2:
+            raise Refusal(f"#{number} has only one hunk.", "Reject it, or edit it with e.")
+        return number, page.hunk
+
+    def editable(self) -> int:
+        self.diff_on_screen()
+        return self.on_screen().number
+
+    @key("a", "Apply", "Apply the change on screen; a run asks first", aim=_on_screen, footer=True)
+    def apply(self, proposal: Proposal) -> None:
+        commands.submit(self.app, [Order("apply", (proposal.number,))])
+
+    @key("r", "Reject", "Reject it", aim=_on_screen, footer=True)
+    def reject(self, proposal: Proposal) -> None:
+        self.app.work.act(deciding.reject, proposal.number)
+
+    @key("R", "Reject with a note", "Reject it, and tell the model why", aim=_on_screen)
+    def reject_with_note(self, proposal: Proposal) -> None:
+        reject = partial(self.app.work.act, deciding.reject, proposal.number)
+        self.app.open(Prompt(self.app, f"Reject #{proposal.number}: tell the model why", reject))
+
+    @key("e", "Edit", "Edit it in $VISUAL or $EDITOR", aim=editable, footer=True)
+    def edit(self, number: int) -> None:
+        async def in_editor(scratch: amending.Scratch) -> None:
+            with self.app.stepping_aside():
+                editor = await asyncio.create_subprocess_exec(*scratch.command)
+                status = await editor.wait()
+            self.app.work.act(amending.close_scratch, scratch, status, then=self._amended)
+
+        work = self.app.work
+        work.act(amending.open_scratch, number, then=lambda s: work.spawn(partial(in_editor, s)))
+
+    @key("x", "Drop hunk", "Leave the marked hunk out", aim=marked_hunk, footer=True)
+    def leave_out(self, target: tuple[int, int]) -> None:
+        number, hunk = target
+        self.app.work.act(amending.leave_out, number, [hunk], then=self._amended)
+
+    @key("A", "Apply all", "Apply every change listed, but no run; asks first", aim=shown_numbers)
+    def apply_all(self, numbers: tuple[int, ...]) -> None:
+        commands.submit(self.app, [Order("apply", numbers, all=True)])
+
+    def _amended(self, proposal: Proposal) -> None:
+        self.menu.select(proposal.number)
+        self.app.say(f"Your version of #{proposal.amends} waits as #{proposal.number}.", "good")

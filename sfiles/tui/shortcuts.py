@@ -1,0 +1,152 @@
+"""The keys that work on every pane."""
+
+from typing import TYPE_CHECKING
+
+from sfiles.actions.context import Request
+from sfiles.actions.user import deciding, folders
+from sfiles.actions.user.grammar import Order
+from sfiles.base.refusal import Refusal
+from sfiles.tui import commands
+from sfiles.tui.dialogs.completing import CommandBar, GrantPrompt
+from sfiles.tui.dialogs.finder import Finder
+from sfiles.tui.dialogs.help import Help, Palette
+from sfiles.tui.dialogs.settings import SettingsDialog
+from sfiles.tui.keys import key
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+
+class Shortcuts:
+    def __init__(self, app: "SfilesApp") -> None:
+        self.app = app
+
+    def undoable(self) -> int:
+        if (number := self.app.view.undoable) is None:
+            raise Refusal("There is nothing to undo.")
+        self.app.keyboard.require_steady("last change")
+        return number
+
+    def oldest_request(self) -> Request:
+        if not self.app.view.requests:
+            raise Refusal("There is no request to answer.")
+        self.app.keyboard.require_steady("request")
+        return self.app.view.requests[0]
+
+    @key("u", "Undo", "Undo the last change still in effect", aim=undoable, footer=True)
+    def undo(self, number: int) -> None:
+        self.app.work.act(deciding.undo, number)
+
+    @key("y", "Allow", "Say yes to the oldest request", aim=oldest_request)
+    def allow(self, request: Request) -> None:
+        self.app.work.act(folders.answer, request, True)
+
+    @key("n", "Decline", "Say no to it", aim=oldest_request)
+    def decline(self, request: Request) -> None:
+        self.app.work.act(folders.answer, request, False)
+
+    @key("g", "Grant", "Grant a folder", footer=True, leads="~/")
+    def grant(self) -> None:
+        self.app.open(GrantPrompt(self.app))
+
+    @key("f", "Find", "Find a file or folder by name")
+    def find(self) -> None:
+        self.app.open(Finder(self.app))
+
+    @key("h", "Handoff", "Show the handoff, with the facts as they are now")
+    def handoff(self) -> None:
+        check = self.app.checks.menu.selected if self.app.pane is self.app.checks else None
+        folder = str(check.command.folder) if check else ""
+        commands.submit(self.app, [Order("handoff", folder=folder)])
+
+    @key(",", "Settings", "Change the settings and the theme")
+    def settings(self) -> None:
+        self.app.open(SettingsDialog(self.app))
+
+    @key("/", "Command", "Type a command", pace="first", footer=True)
+    def command(self) -> None:
+        self.app.open(CommandBar(self.app))
+
+    @key("ctrl+p", "Palette", "Pick any of these from a list", pace="instant")
+    def palette(self) -> None:
+        self.app.open(Palette(self.app))
+
+    @key("?", "Help", "List the keys and commands", pace="first", footer=True)
+    def help(self) -> None:
+        self.app.open(Help(self.app))
+
+    @key("q ctrl+c ctrl+q", "Quit", "Quit; waiting changes are kept", footer=True)
+    def quit(self) -> None:
+        self.app.exit()
+
+    @key("1", "Open Waiting", pace="instant")
+    def open_waiting(self) -> None:
+        self.app.switch_to(self.app.waiting)
+
+    @key("2", "Open Checks", pace="instant")
+    def open_checks(self) -> None:
+        self.app.switch_to(self.app.checks)
+
+    @key("3", "Open Folders", pace="instant")
+    def open_folders(self) -> None:
+        self.app.switch_to(self.app.folders)
+
+    @key("4", "Open Activity", pace="instant")
+    def open_activity(self) -> None:
+        self.app.switch_to(self.app.activity)
+
+    @key("5", "Open History", pace="instant")
+    def open_history(self) -> None:
+        self.app.switch_to(self.app.history)
+
+    @key("tab right", "Next pane", pace="instant")
+    def next_pane(self) -> None:
+        self._step_pane(1)
+
+    @key("shift+tab left", "Previous pane", pace="instant")
+    def previous_pane(self) -> None:
+        self._step_pane(-1)
+
+    @key("down j", "Next in the list", pace="instant")
+    def down(self) -> None:
+        self._step(1)
+
+    @key("up k", "Previous in the list", pace="instant")
+    def up(self) -> None:
+        self._step(-1)
+
+    @key("pagedown ctrl+d", "Scroll a page down", pace="instant")
+    def page_down(self) -> None:
+        self.app.pager.turn(1)
+
+    @key("pageup ctrl+u", "Scroll a page up", pace="instant")
+    def page_up(self) -> None:
+        self.app.pager.turn(-1)
+
+    @key("shift+down J", "Scroll a line down", pace="instant")
+    def line_down(self) -> None:
+        self.app.pager.move(1)
+
+    @key("shift+up K", "Scroll a line up", pace="instant")
+    def line_up(self) -> None:
+        self.app.pager.move(-1)
+
+    @key("home", "Scroll to the top", pace="instant")
+    def top(self) -> None:
+        self.app.pager.go_to(0)
+
+    @key("end", "Scroll to the end, and follow new output", pace="instant")
+    def end(self) -> None:
+        self.app.pager.go_to_end()
+
+    @key("escape", "Dismiss a message or a dialog", pace="instant")
+    def dismiss(self) -> None:
+        self.app.messages.clear()
+
+    def _step(self, step: int) -> None:
+        pane = self.app.pane
+        (pane.menu if pane.has_selection else self.app.pager).move(step)
+
+    def _step_pane(self, step: int) -> None:
+        panes = self.app.panes
+        self.app.switch_to(panes[(panes.index(self.app.pane) + step) % len(panes)])

@@ -1,0 +1,105 @@
+"""Whatever blocks goes to a thread from here. A refusal or a bug is shown, and the app stays up."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from sfiles.base.refusal import Refusal, why
+
+if TYPE_CHECKING:
+    from sfiles.tui.app import SfilesApp
+
+T = TypeVar("T")
+_POLL_SECONDS = 2.0
+_POLL_SHARE = 0.002  # of a core, for each feed
+
+
+class Work:
+    def __init__(self, app: "SfilesApp") -> None:
+        self.tasks: set[asyncio.Task[None]] = set()
+        self._app = app
+        self._turn = asyncio.Lock()
+
+    @property
+    def is_acting(self) -> bool:
+        return self._turn.locked()
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._app.refuse(str(refusal))
+        except OSError as error:
+            self._app.refuse(f"{why(error)}.")
+        except Exception as bug:
+            logging.getLogger(__name__).exception("the screen hit a bug")
+            self._app.refuse(f"sfiles hit a bug ({bug!r}). See sfiles.log.")
+
+    def spawn(self, job: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+        async def run() -> None:
+            with self.catching():
+                await job()
+            self._app.draw()
+
+        task = asyncio.create_task(run())
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
+
+    def act(
+        self, action: Callable[..., T], *arguments: Any, then: Callable[[T], object] | None = None
+    ) -> None:
+        """Calls `action(ctx, *arguments)` after all earlier ones. By default, says its sentence."""
+
+        async def run() -> None:
+            async with self._turn:
+                try:
+                    result = await asyncio.to_thread(action, self._app.ctx, *arguments)
+                finally:
+                    await self._app.overview.fresh()
+            if then:
+                then(result)
+            else:
+                self._app.say(str(result), "good")
+
+        self.spawn(run)
+
+    async def close(self) -> None:
+        for task in self.tasks:
+            task.cancel()
+        await asyncio.gather(*self.tasks, return_exceptions=True)
+
+
+class Feed(Generic[T]):
+    """Reads in a thread and shows the result. Any number of pokes meanwhile cause one more read."""
+
+    def __init__(self, work: Work, read: Callable[[], T], show: Callable[[T], object]) -> None:
+        self._work, self._read, self._show = work, read, show
+        self._turn = asyncio.Lock()
+        self._next: asyncio.Task[None] | None = None
+        self._poll_at = 0.0
+
+    def poke(self) -> asyncio.Task[None]:
+        self._next = self._next or self._work.spawn(self._run)
+        return self._next
+
+    def poll(self) -> None:
+        """For changes that no event reports. The dearer the read, the rarer."""
+        if time.monotonic() >= self._poll_at and not self._turn.locked():
+            self.poke()
+
+    async def fresh(self) -> None:
+        await asyncio.wait([self.poke()])
+
+    async def _run(self) -> None:
+        async with self._turn:
+            self._next, began = None, time.monotonic()
+            try:
+                self._show(await asyncio.to_thread(self._read))
+            finally:
+                cost = time.monotonic() - began
+                self._poll_at = began + min(60, max(_POLL_SECONDS, cost / _POLL_SHARE))
