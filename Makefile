@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/installed
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test lint wheel bench screenshots
 
 run: $(READY)
 	$(BIN)/sfiles $(ARGS)
@@ -17,6 +17,9 @@ lint: $(READY)
 	$(BIN)/mypy --platform win32
 	$(BIN)/mypy --platform darwin
 	$(BIN)/lint-imports
+
+wheel: $(READY)
+	$(BIN)/python -m tests.installed
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import queue
 import re
 import subprocess
@@ -142,6 +143,10 @@ def sfiles(*words, **options):
     return done
 
 
+def environment_for(data):
+    return os.environ | {"SFILES_HOME": str(data.root)}
+
+
 class Served:
     """`sfiles serve` on a free port, from when it listens."""
 
@@ -151,6 +156,7 @@ class Served:
         self._unread = queue.Queue()
         self.process = subprocess.Popen(
             [*SFILES, "serve", *map(str, words or ("--port", "0"))],
+            env=environment_for(data),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sfiles.access.paths import folded
 
-_NAMES = frozenset(
+SECRET_NAMES = frozenset(
     """
     .env .envrc .netrc _netrc .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf .htpasswd .dockercfg
     .git-credentials .vault-token .s3cfg .boto .dev.vars .terraformrc credentials credentials.json
@@ -14,13 +14,13 @@ _NAMES = frozenset(
     logins.json key3.db key4.db application_default_credentials.json
     """.split()  # noqa: SIM905
 ) | {"login data"}
-_EXTENSIONS = tuple(
+SECRET_EXTENSIONS = tuple(
     """
     .env .pem .crt .cer .der .p8 .p12 .pfx .ppk .jks .keystore .kdb .kdbx .keychain .keychain-db
     .keyring .psafe3 .1pif .1pux .ovpn .tfstate
     """.split()  # noqa: SIM905
 )
-_FOLDERS = frozenset(
+SECRET_FOLDERS = frozenset(
     {".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "keyrings"}
 )
 _INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.conf")}
@@ -30,7 +30,7 @@ _TEMPLATES = (".example", ".sample", ".template", ".dist")
 def is_secret(path: Path, content_at: Path | None = None) -> bool:
     """`content_at` is where the file's bytes are now, if it is about to be copied or moved."""
     *folders, name = (folded(part) for part in path.parts)
-    if name in _NAMES:
+    if name in SECRET_NAMES:
         # A source folder called `credentials`, or a virtual environment called `.env`.
         return not os.path.isdir(content_at or path)
     if name.startswith(".env."):
@@ -38,8 +38,8 @@ def is_secret(path: Path, content_at: Path | None = None) -> bool:
     if name.endswith(".key"):
         return not _is_keynote(content_at or path)
     return (
-        name.endswith(_EXTENSIONS)
-        or not _FOLDERS.isdisjoint([*folders, name])
+        name.endswith(SECRET_EXTENSIONS)
+        or not SECRET_FOLDERS.isdisjoint([*folders, name])
         or (name in ("config", "config.worktree") and ".git" in folders)
         or (*folders[-1:], name) in _INSIDE
     )

@@ -134,7 +134,7 @@ def _lmstudio(data: DataFolder) -> str:
 
 
 def _chat_plugin(data: DataFolder) -> str:
-    installed = any(lmstudio_home().glob("extensions/plugins/*/sfiles*/manifest.json"))
+    installed = any(lmstudio_home().glob("extensions/plugins/sfiles/chat/manifest.json"))
     return "installed" if installed else "not installed (optional: `sfiles connect --plugin`)"
 
 

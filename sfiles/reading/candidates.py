@@ -102,7 +102,7 @@ def find_candidates(
 def _ignore_options(root: Path, inner: Path) -> Iterator[str]:
     """Ignore files count only inside the grant: one in the home folder may well say `*`."""
     yield from ("--hidden", "--no-require-git", "--no-ignore-parent", "--no-ignore-global")
-    yield from (f"--glob=!{name}" for name in (*_NEVER_SEARCHED, *secrets._FOLDERS))
+    yield from (f"--glob=!{name}" for name in (*_NEVER_SEARCHED, *secrets.SECRET_FOLDERS))
     for above in reversed(inner.parents):
         for name in (".gitignore", ".ignore"):
             rules = (above / name).as_posix()
@@ -116,7 +116,7 @@ def _type_options(glob: Glob) -> Iterator[str]:
         "wanted": [f"*{_any_case(suffix)}" for suffix in glob.suffixes],
         # Left for us to read: documents, and names that only the gate can tell from a secret's.
         "aside": [*(f"*{_any_case(suffix)}" for suffix in DOCUMENT_SUFFIXES), ".env.*", "*.key"],
-        "secret": [*secrets._NAMES, *(f"*{suffix}" for suffix in secrets._EXTENSIONS)],
+        "secret": [*secrets.SECRET_NAMES, *(f"*{suffix}" for suffix in secrets.SECRET_EXTENSIONS)],
     }
     for name, patterns in types.items():
         yield from (f"--type-add={name}:{pattern}" for pattern in patterns)

@@ -30,7 +30,7 @@ async def test_each_change_and_undo_commits_just_its_files(desk, shop, git):
     await desk.edit(shop / "src" / "[x].txt", "old", "new")
     await desk.call("propose_new_file", path="new/b.txt", content="x")
     await desk.call("propose_move", source="a.txt", destination="moved.txt")
-    assert (await desk.do("apply all /files undo 2")).count("Committed.") == 4
+    assert (await desk.do("apply all") + await desk.do("undo 2")).count("Committed.") == 4
     log = git("log", "--format=%an", "--name-status", "--no-renames", "-4").split()
     assert (
         log

@@ -145,7 +145,7 @@ async def test_a_command_line_always_waits(desk, shop):
 
 async def test_a_plugin_install_always_asks_and_can_be_undone(desk, shop):
     plugin_project(shop)
-    assert "lms dev --install" in await desk.refused("run_script", name="lmstudio-install")
+    assert "is missing" in await desk.refused("run_script", name="lmstudio-install")
     before = tree_of(place := installed_once())
     await desk.do("trust shop /files autoapply shop")
     assert "nothing today" in await desk.call("run_script", name="lmstudio-log")
