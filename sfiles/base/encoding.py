@@ -80,7 +80,14 @@ def detect_file(file: BinaryIO) -> Encoding:
     if b"\0" in start and (wide := _unmarked_utf16(start)):
         return wide
     controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
-    if b"\0" in start or start.startswith(_BINARY_STARTS) or controls > 2 + len(start) / 10:
+    zeros = start.count(0)
+    # An export or a crash can leave one zero byte among many lines of plain text.
+    is_stray = zeros == 1 and not controls and start.count(b"\n") >= 3
+    if (
+        (zeros and not is_stray)
+        or start.startswith(_BINARY_STARTS)
+        or controls > 2 + len(start) / 10
+    ):
         raise NotText("it is not a text file")
     sample = _beyond_ascii(start, file)
     if not sample or _is_mostly_utf8(sample):

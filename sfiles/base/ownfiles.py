@@ -1,6 +1,7 @@
 """Reading and writing files that belong to sfiles or LM Studio, never a user's."""
 
 import os
+import re
 import tempfile
 import tomllib
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 
 from sfiles.base.encoding import decode
 from sfiles.base.refusal import Refusal, why
+
+_UP_TO_A_VALUE = re.compile(r"(?m)^[^\"'\n]+")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -28,7 +31,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     """A hand-edited file, however the editor saved it. A missing file is an empty one."""
     try:
         text = decode(path.read_bytes()).text
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
+        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        # Text pasted from a web page has no-break spaces, which nobody can see to mend.
+        return tomllib.loads(_UP_TO_A_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text))
     except FileNotFoundError:
         return {}
     except OSError as error:

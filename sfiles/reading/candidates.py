@@ -91,8 +91,8 @@ def find_candidates(
             (found.documents if is_document else found.texts).append(name)
         elif not entry["offset"]:
             found.unopened.append(name)
-        elif not 8 <= int(entry["offset"]) < 8192 and not name.endswith(_SURELY_BINARY):
-            # UTF-32 and unmarked UTF-16 have a zero byte at once; a log may have one far down.
+        elif not name.endswith(_SURELY_BINARY):
+            # UTF-32 and unmarked UTF-16 have zero bytes, and other text may have a stray one.
             found.texts.append(name)
     for names in (found.texts, found.documents, found.unopened):
         names[:] = sorted(name for name in set(names) if glob.admits(folder.path, name))

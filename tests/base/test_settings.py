@@ -4,7 +4,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings, load_settings, save_setting
 from tests.rig import write
 
-TEXT = '# Größe\r\nport = 5000\r\n[index]\r\nnever_look_in = ["Bücher"]\r\n'
+TEXT = '# Größe\r\nport =\xa05000\r\n[index]\r\nnever_look_in = ["Bücher"]\r\n'
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

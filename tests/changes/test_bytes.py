@@ -40,6 +40,7 @@ JAPANESE = "# 日本語\nx=1\n".encode("shift_jis")
         (b"x=1\n" + b"a\n" * 7 + b"\x99\n", "x=1", "x=2", None),
         (b"x=1\x0cy\xe2\x80\xa8z\n", "x=1", "x=2", None),
         (b"x=1\n", "x=1", r'$& \1 &amp; "a\nb"', rb'$& \1 &amp; "a\nb"' + b"\n"),
+        (b"x=1\na\0b\nc\n", "x=1", "x=2", None),
         (b"", "", "first\n", b"first\n"),
     ],
 )

@@ -10,7 +10,7 @@ from sfiles.actions import auto, requests, views
 from sfiles.actions.context import Context
 from sfiles.actions.user import folders, orders, reports
 from sfiles.actions.user.grammar import DECISIONS, USAGE, Order
-from sfiles.base.display import one_line, show_numbers, show_path
+from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Copy, Move, Proposal
 
@@ -141,8 +141,4 @@ def _waiting_lines(ctx: Context, proposal: Proposal) -> Iterator[str]:
     if not all(map(ctx.gate.passes, (proposal.path, *sources))):
         yield f"#{proposal.number} is in a folder that is no longer granted. See it in the app."
         return
-    shown = views.preview(ctx, proposal.number)
-    yield str(proposal)
-    yield from (f"! {one_line(text)}" for _, text in reports.cautions(shown))
-    yield from (" | ".join(map(one_line, row)) for row in shown.table)
-    yield shown.diff.unified() if shown.diff else shown.text
+    yield from reports.preview_lines(views.preview(ctx, proposal.number))

@@ -44,6 +44,10 @@ _EXCEPTION = re.compile(
     r"(?i)\b(?:except\w*|but|not|without|apart|aside|besides|other than|save|exclud\w*|minus|skip"
     r"\w*|only|unless|leav\w*|keep\w*|bar|omit\w*|ignor\w*)\b|n['’]t\b|#[0-9]"
 )
+_NEGATION = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t|\bdont)\s*$")
+_FOLDER_CLAUSE = re.compile(
+    r"(?i)\s*(?:grant|handoff|resume)\b.*?(?=[,.!?]?\s+(?:and|then)\s|[,.!?](?:\s|$))"
+)
 _TIME = re.compile(r"(?i)(?:^|\s)(?:for\s+)?((?:[0-9]{1,6}(?:\.[0-9]+)?\s?[hms][a-z]{0,6}\s?)+)$")
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 _CONTRARY = ({"apply", "reject"}, {"apply", "keep"}, {"reject", "keep"}, {"apply", "undo"})
@@ -81,12 +85,17 @@ def find_in(message: str) -> tuple[list[Order], str]:
     orders, rest = [], [first]
     for piece in pieces:
         line, newline, later = piece.partition("\n")
+        # In a sentence, a folder's name ends with its clause unless it is quoted.
+        command = _FOLDER_CLAUSE.match(line) if not re.search('["“]', line) else None
+        line, clause = (command[0], line[command.end() :]) if command else (line, "")
         try:
             order, unused = _parse_one(line.strip(), later)
         except BadUsage as fault:
             order, unused = Order("unknown", refused=str(fault)), line
+        if order.verb in DECISIONS and _NEGATION.search(rest[-1]):
+            order = Order(order.verb, refused=f"Did not {order.verb}: the message says not to.")
         orders.append(order)
-        rest.append(unused.lstrip(" ") + newline + later)
+        rest.append((unused + clause).lstrip(" ") + newline + later)
     return _without_contradictions(orders), "".join(rest).strip() if orders else message
 
 

@@ -70,7 +70,9 @@ def describe_folder(folder: views.Folder) -> str:
 
 def pending(ctx: Context) -> str:
     previews = (views.preview(ctx, proposal.number) for proposal in ctx.queue.waiting)
-    return "\n\n".join("\n".join(_lines(shown)) for shown in previews) or "Nothing is waiting."
+    return (
+        "\n\n".join("\n".join(preview_lines(shown)) for shown in previews) or "Nothing is waiting."
+    )
 
 
 def cautions(shown: Preview) -> Iterator[tuple[str, str]]:
@@ -100,7 +102,7 @@ def history(ctx: Context) -> str:
     return "\n".join(lines) or "Nothing has been changed yet."
 
 
-def _lines(shown: Preview) -> Iterator[str]:
+def preview_lines(shown: Preview) -> Iterator[str]:
     yield str(shown.proposal)
     yield from (f"! {one_line(text)}" for _, text in cautions(shown))
     yield from ("  " + " | ".join(map(one_line, row)) for row in shown.table)
