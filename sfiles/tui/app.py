@@ -57,7 +57,6 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.view = _NOT_READ_YET
         self.index = Progress("off")
         self.messages: list[Message] = []
-        self.has_decided = False  # since the model's last call
         self.dialog: Dialog | None = None
         self.work = Work(self)
         self.keyboard = Keyboard(self)
@@ -116,6 +115,8 @@ class SfilesApp(App[None], inherit_bindings=False):
         await self.work.close()
 
     def on_resize(self) -> None:
+        if self.first_frame.is_set():
+            self.history.poll()  # The sidebar may just have come into sight.
         self.call_later(self.draw)
 
     async def on_event(self, event: events.Event) -> None:
@@ -218,7 +219,6 @@ class SfilesApp(App[None], inherit_bindings=False):
             pane.hear(event)
         if event.topic == "notice":
             self.say(event.text, "warn", keep=True)
-        self.has_decided |= event.topic == "decision"
         if event.topic == "index":
             self._indexing.poke()
         elif event.topic == "run" and not event.text:
@@ -239,8 +239,6 @@ class SfilesApp(App[None], inherit_bindings=False):
             self.keyboard.note_shift("request")
         if before.undoable and before.undoable != view.undoable:
             self.keyboard.note_shift("last change")
-        if before.model_needs_message and not view.model_needs_message:
-            self.has_decided = False
         known = {waiting.proposal.number for waiting in before.waiting}
         if before is not _NOT_READ_YET and any(
             w.proposal.number not in known for w in view.waiting

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
 _MOST_ROWS = 4
-_NUDGE = "Send a chat message, so that the model hears of it."
+_NUDGE = "Send a chat message so the model hears of it."
 
 
 def header(app: "SfilesApp", width: int) -> list[Text]:
@@ -70,12 +70,13 @@ def request(app: "SfilesApp", width: int) -> list[Text]:
 
 def status(app: "SfilesApp", width: int) -> list[Text]:
     lines = [row for message in app.messages for row in _capped(message.line, width - 2)]
-    lines = lines[-_MOST_ROWS:]
-    if app.view.model_needs_message and app.has_decided:
-        lines.append(styled((_NUDGE, "info")))
-    if not lines:
+    nudge = styled((_NUDGE if app.view.model_needs_message else "", "info"))
+    if lines:
+        lines = lines[-_MOST_ROWS:] + [nudge] * bool(nudge)
+    else:
         index = styled((index_summary(app.index), "faint"))
-        lines = [spread(app.checks.live_line(), index, width - 2)]
+        fits = nudge.cell_len + index.cell_len < width - 2
+        lines = [spread(app.checks.live_line() or nudge, index if fits else Text(), width - 2)]
     return [styled(" ", line) for line in lines]
 
 

@@ -70,11 +70,18 @@ def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd:
     plan = _Plan()
     for order in given:
         pinned = orders.pin(ctx, order)
-        plan.orders.append(pinned)
+        proposals = []
+        for number in pinned.numbers:
+            try:
+                proposals.append(ctx.queue.get(number))
+            except Refusal as refusal:  # Left in, it could be a run by the time of its turn.
+                plan.orders.append(Order(order.verb, refused=str(refusal)))
+        if pinned.numbers and not proposals:
+            continue
+        plan.orders.append(pinned := replace(pinned, numbers=tuple(p.number for p in proposals)))
         if pinned.refused:
             continue
         is_unseen = not order.numbers and not set(pinned.numbers) <= set(seen)
-        proposals = _proposals(ctx, pinned.numbers)
         runs = order.verb == "apply" and any(p.kind == "run" for p in proposals)
         if runs or order.all or is_unseen:
             verb = "Run" if runs and len(proposals) == 1 else order.verb.capitalize()
@@ -102,14 +109,6 @@ def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd:
 
 def _starts_auto(order: Order) -> bool:
     return order.verb == "autoapply" and bool(order.folder) and order.option != "off"
-
-
-def _proposals(ctx: Context, numbers: Sequence[int]) -> list[Proposal]:
-    """A number that is not there yet could be a run by the time that it is applied."""
-    try:
-        return [ctx.queue.get(number) for number in numbers]
-    except Refusal as refusal:
-        raise Refusal(refusal.reason, "Nothing was done.") from None
 
 
 def _describe(ctx: Context, proposal: Proposal) -> list[Text]:

@@ -29,7 +29,7 @@ _IGNORED = "Ignored, as it looked like typing. Press one key on its own."
 class _Held(NamedTuple):
     key: Key
     deed: Callable[[], None]
-    timer: asyncio.TimerHandle
+    timer: asyncio.Task[None]
 
 
 class Keyboard:
@@ -47,7 +47,7 @@ class Keyboard:
     @property
     def is_quiet(self) -> bool:
         """Whether a key pressed now would stand alone."""
-        return self._is_quiet(time.monotonic())
+        return self._is_quiet(time.perf_counter())
 
     def bound(self) -> Iterator[tuple[object, Key]]:
         """The keys in force, each with its owner. Of two with one name, the first wins."""
@@ -56,13 +56,15 @@ class Keyboard:
             yield from ((owner, key) for key in keys_of(type(owner)))
 
     async def press(self, event: events.Key) -> None:
-        app, now = self._app, time.monotonic()
+        app, now = self._app, event.time  # as it was read, however busy the loop was
+        if app.dialog and app.dialog.catching_up:
+            await asyncio.wait([app.dialog.catching_up], timeout=1)
         name = event.character if event.is_printable and event.character else event.key
         is_stroke, was_quiet = len(name) == 1 or name in _TYPING_KEYS, self._is_quiet(now)
         if is_stroke:
             self._last_stroke = now
         if self._held and name in self._held.key.leads and len(name) == 1:
-            self._release()
+            self._release(self._held)
         elif self._held and (is_stroke or name == "escape" or name in self._held.key.names):
             self._drop("" if name == "escape" else _IGNORED)
         owner, key = self._find(name)
@@ -79,11 +81,11 @@ class Keyboard:
             self.aimed(owner, key)()
         else:
             self._drop("")
-            timer = asyncio.get_running_loop().call_later(ALONE_SECONDS, self._release)
+            timer = app.work.spawn(self._release_if_alone)
             self._held = _Held(key, self.aimed(owner, key), timer)
 
     def paste(self, text: str) -> None:
-        self._last_stroke = time.monotonic()
+        self._last_stroke = time.perf_counter()
         self._drop("")
         if self._app.dialog and self._app.dialog.has_field:
             self._app.popup.insert(text)
@@ -108,10 +110,10 @@ class Keyboard:
     def note_shift(self, target: str) -> None:
         """Something other than the user has put a new `target` in an old one's place."""
         if not self._app.work.is_acting:
-            self._shifted[target] = time.monotonic()
+            self._shifted[target] = time.perf_counter()
 
     def require_steady(self, target: str) -> None:
-        if time.monotonic() - self._shifted.get(target, -math.inf) < STEADY_SECONDS:
+        if time.perf_counter() - self._shifted.get(target, -math.inf) < STEADY_SECONDS:
             raise Refusal(f"The {target} changed just as you pressed.", "Look, then press again.")
 
     def _find(self, name: str) -> tuple[object, Key | None]:
@@ -137,8 +139,15 @@ class Keyboard:
             way_out = "Esc closes this." if app.dialog else "? lists the keys."
             app.say(f"{show_key(name.replace(' ', 'space'))} does nothing here. {way_out}", "muted")
 
-    def _release(self) -> None:
-        if held := self._held:
+    async def _release_if_alone(self) -> None:
+        held = self._held
+        await asyncio.sleep(ALONE_SECONDS)
+        # If the loop was held up, keys that came meanwhile are still on their way. They go first.
+        await asyncio.sleep(0.005)
+        self._app.call_later(self._release, held)
+
+    def _release(self, held: _Held | None) -> None:
+        if held and held is self._held:
             self._drop("")
             with self._app.work.catching():
                 held.deed()

@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from sfiles.actions.context import Request
+from sfiles.actions import handoffs
+from sfiles.actions.context import Context, Request
 from sfiles.actions.user import deciding, folders
-from sfiles.actions.user.grammar import Order
 from sfiles.base.refusal import Refusal
-from sfiles.tui import commands
+from sfiles.tui.dialogs.basic import Reader
 from sfiles.tui.dialogs.completing import CommandBar, GrantPrompt
 from sfiles.tui.dialogs.finder import Finder
 from sfiles.tui.dialogs.help import Help, Palette
 from sfiles.tui.dialogs.settings import SettingsDialog
+from sfiles.tui.drawing.text import paragraphs
 from sfiles.tui.keys import key
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Shortcuts:
     def oldest_request(self) -> Request:
         if not self.app.view.requests:
             raise Refusal("There is no request to answer.")
+        if self.app.work.is_acting:  # It may be about to ask a question that y answers too.
+            raise Refusal("The last key is still at work.", "Press again in a moment.")
         self.app.keyboard.require_steady("request")
         return self.app.view.requests[0]
 
@@ -56,8 +59,17 @@ class Shortcuts:
     @key("h", "Handoff", "Show the handoff, with the facts as they are now")
     def handoff(self) -> None:
         check = self.app.checks.menu.selected if self.app.pane is self.app.checks else None
-        folder = str(check.command.folder) if check else ""
-        commands.submit(self.app, [Order("handoff", folder=folder)])
+
+        def read(ctx: Context) -> str:
+            places = [check.command.folder] if check else [h.folder for h in handoffs.latest(ctx)]
+            return handoffs.handoff_text(
+                ctx, places[0] if places else handoffs.folder_of_latest_work(ctx)
+            )
+
+        def show(text: str) -> None:
+            self.app.open(Reader(self.app, "Handoff", paragraphs(text)))
+
+        self.app.work.act(read, then=show)
 
     @key(",", "Settings", "Change the settings and the theme")
     def settings(self) -> None:

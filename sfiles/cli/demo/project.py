@@ -70,7 +70,31 @@ for number, (name, items, wanted) in enumerate(CASES):
 print(f"\\033[1m{len(CASES) - failures} passed, {failures} failed\\033[0m")
 sys.exit(bool(failures))
 '''
+BASKET = """\
+// Draws the basket in the corner of every page.
+import { fetchCart, removeItem } from "./api.js";
+
+export function formatPrice(amount) {
+  return "EUR " + amount;
+}
+
+function row(item) {
+  const line = document.createElement("li");
+  line.className = "basket-row";
+  line.dataset.name = item.name;
+  line.addEventListener("click", () => removeItem(item.name));
+  line.textContent = `${item.name}: ${formatPrice(item.price)}`;
+  return line;
+}
+
+export async function drawBasket(list) {
+  const cart = await fetchCart();
+  list.replaceChildren(...cart.items.map(row));
+  list.hidden = cart.items.length == 0;
+}
+"""
 _FILES = {
+    "code/shop/web/basket.js": BASKET,
     "code/shop/src/cart.py": _CART,
     "code/shop/check.py": _CHECK,
     "code/shop/README.md": "# Shop\n\nA smal shop that sells tea.\n",
@@ -92,6 +116,7 @@ def furnish(home: Path, data: DataFolder) -> None:
     # Python is the one program that is sure to be here, so the check is a plain command line.
     venv.create(shop / ".venv", symlinks=os.name != "nt")
     data.create()
+    (data / "names").mkdir()  # or a first start's notice would seem to speak of the real home
     save_setting(data / "config.toml", "tools.shell", True)
     rules = Gate(data).rules
     rules.put(Rule(shop))

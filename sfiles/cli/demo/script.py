@@ -8,7 +8,7 @@ from sfiles.actions.context import Context
 from sfiles.actions.user import deciding
 from sfiles.base import endpoint
 from sfiles.checks.shell import shell_command
-from sfiles.cli.demo.project import CHECK
+from sfiles.cli.demo.project import BASKET, CHECK
 
 _SHOP, _FORM = "~/code/shop", "~/Documents/forms/library-card.pdf"
 _WELCOME = "This is a demo on scratch files, and a script plays the model. Try a, u, and 1 to 5."
@@ -22,6 +22,16 @@ def discounted(total: float, code: str) -> float:
     # An unknown code changes nothing.
     return round(total * (1 - CODES.get(code.upper(), 0)), 2)
 '''
+_NEW_BASKET = (
+    BASKET.replace(
+        '  return "EUR " + amount;',
+        '  const euros = { style: "currency", currency: "EUR" };\n'
+        "  return amount.toLocaleString(undefined, euros);",
+    )
+    .replace("  line.textContent", "  const sum = item.price * item.count;\n  line.textContent")
+    .replace("`${item.name}: ${formatPrice(item.price)}`", "`${item.name}: ${formatPrice(sum)}`")
+    .replace("length == 0", "length === 0")
+)
 _OPENING: list[tuple[str, dict[str, str]]] = [
     ("read_file", {"path": f"{_SHOP}/README.md"}),
     ("propose_edit", {"path": f"{_SHOP}/README.md", "old_text": "smal", "new_text": "small"}),
@@ -38,6 +48,11 @@ _CALLS: list[tuple[str, dict[str, str]]] = [
         },
     ),
     ("search_in_files", {"text": "total", "folder": _SHOP}),
+    ("read_file", {"path": f"{_SHOP}/web/basket.js"}),
+    (
+        "propose_edit",
+        {"path": f"{_SHOP}/web/basket.js", "old_text": BASKET, "new_text": _NEW_BASKET},
+    ),
     ("propose_new_file", {"path": f"{_SHOP}/src/discount.py", "content": _DISCOUNT}),
     ("read_file", {"path": f"{_SHOP}/.env"}),
     ("run_command", {"command": CHECK, "folder": _SHOP}),
@@ -57,8 +72,8 @@ _CALLS: list[tuple[str, dict[str, str]]] = [
 
 
 async def play(ctx: Context) -> None:
-    await propose(ctx, pause=1.0)
     ctx.events.publish("notice", _WELCOME)
+    await propose(ctx, pause=0.7)
     while ctx.queue.waiting:
         await _call(ctx, "list_proposals", {"wait": "true"})
         await asyncio.sleep(0.2)

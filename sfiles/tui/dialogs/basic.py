@@ -1,5 +1,6 @@
 """Reading, confirming and asking for a line of text."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ class Dialog:
     is_grave = False
     placeholder = ""
     initial = ""
-    width = 76
+    width = 72
     most_listed = 10
 
     def __init__(self, app: "SfilesApp", title: str, lines: Sequence[Text] = ()) -> None:
@@ -26,6 +27,7 @@ class Dialog:
         self.title = title
         self.lines = lines
         self.menu = app.popup.menu
+        self.catching_up: asyncio.Task[None] | None = None  # The next key waits for it.
 
     def page(self, width: int) -> Page:
         return Page(lines=self.lines, identity=self)
@@ -95,6 +97,11 @@ class Confirm(Dialog):
     @key("n", "No", pace="first", footer=True)
     def decline(self) -> None:
         self.close()
+
+    def close(self) -> None:
+        """A second y or n must not slip through to a request."""
+        super().close()
+        self.app.keyboard.note_shift("request")
 
     def answer(self, deed: Callable[[], object]) -> None:
         if self.app.dialog is self:

@@ -79,7 +79,7 @@ class Completing(Prompt):
         if self.menu.has_cursor and self.menu.selected:
             self.app.popup.write(self.menu.selected.text)
         else:
-            self.app.work.spawn(once_listed)
+            self.catching_up = self.app.work.spawn(once_listed)
 
     def _show(self, completions: list[Completion]) -> None:
         if self.app.dialog is self:

@@ -84,6 +84,10 @@ class Finder(Dialog):
         self.close()
         self.app.work.act(folders.attach, file, then=say)
 
+    @key("enter", "Show the whole path", pace="instant", aim=hit)
+    def show_whole_path(self, hit: Hit) -> None:
+        self.app.say(str(hit.path), "info")
+
     @key("ctrl+p", "Pause", "Pause the indexer, or let it go on", pace="instant", footer=True)
     def pause(self) -> None:
         commands.pause_index(self.app)

@@ -48,7 +48,7 @@ class Popup(Widget):
 
     def redraw(self, dialog: "Dialog", room: int) -> None:
         """`room` is the height above the bars at the bottom, which stay in sight."""
-        width = min(self.app.size.width - 2, dialog.width)
+        width = dialog.width if self.app.size.width >= dialog.width + 4 else self.app.size.width
         left = room - 3 - dialog.has_field
         self.pager.page = page = dialog.page(width - _MARGINS)
         listed = min(len(self.menu.items), dialog.most_listed)
@@ -57,7 +57,7 @@ class Popup(Widget):
         for part, height in ((self.menu, listed), (self.pager, paged)):
             part.styles.height = max(0, height)
         height = 2 + dialog.has_field + listed + paged
-        top = min(3, room - height) if dialog.has_field else (room - height + 1) // 2
+        top = min(2, room - height) if dialog.has_field else (room - height + 1) // 2
         self.styles.width, self.styles.height = width, height
         self.styles.offset = (self.app.size.width - width) // 2, max(1, top)
         self.menu.redraw()

@@ -152,7 +152,7 @@ class DiffPage(ChangePage):
         sign, ink, ground = " ", "faint", ""
         if not line.code.same:
             sign, ink, ground = _SIGNS[side], _INKS[side], _GROUNDS[side]
-        gutter = "".join(f"{'' if n is None else n + 1:>{self._digits}} " for n in numbers)
+        gutter = " " + "".join(f"{'' if n is None else n + 1:>{self._digits}} " for n in numbers)
         text = self._text(line, side)
         edges = cuts(text.plain, width - len(gutter) - 2)
 

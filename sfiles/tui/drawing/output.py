@@ -14,9 +14,10 @@ from sfiles.tui.drawing.text import cuts, styled
 class OutputPage(Page):
     """Lines keep their indexes as older ones are dropped, so a paused pager stays in place."""
 
-    def __init__(self, title: str, output: Output, sought: str) -> None:
+    def __init__(self, title: str, output: Output, sought: str, ending: str) -> None:
+        """`ending` says how the run ended, if it has."""
         super().__init__(title, identity=output, follows=True)
-        self._output, self._sought = output, sought
+        self._output, self._sought, self._ending = output, sought, ending
 
     @property
     def span(self) -> range:
@@ -27,7 +28,9 @@ class OutputPage(Page):
 
     def note(self, above: int, below: int) -> str:
         dropped = f"first {self._output.dropped:,} lines dropped, " if self._output.dropped else ""
-        return dropped + super().note(above, below)
+        return dropped + (
+            self._ending if self._ending and not below else super().note(above, below)
+        )
 
     def matches(self) -> list[int]:
         output, sought = self._output, self._sought.lower()

@@ -46,7 +46,7 @@ class _Log(Page):
         event = self.events[index - self.count]
         moment = time.strftime(" %H:%M:%S ", time.localtime(event.time))
         margin = styled((moment, "faint"), _mark(event), " ")
-        rows = wrapped(_text(event), width - margin.cell_len)
+        rows = wrapped(_text(event), width - margin.cell_len - 1)
         return [styled(" " * margin.cell_len if n else margin, row) for n, row in enumerate(rows)]
 
 

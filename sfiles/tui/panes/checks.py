@@ -8,7 +8,7 @@ from rich.text import Text
 from sfiles.actions import running, views
 from sfiles.actions.context import Context
 from sfiles.actions.views import Check
-from sfiles.base.display import show_path, show_span
+from sfiles.base.display import one_line, show_path, show_span
 from sfiles.base.events import Event
 from sfiles.base.refusal import Refusal
 from sfiles.checks.commands import Command
@@ -84,14 +84,16 @@ class Checks(Pane[Check]):
             text = "A project's own tests, linters and scripts show here."
             return Page(self.name, [Text(), styled("  ", (text, "muted"))])
         command, run = item.command, item.run
+        title = f"{command.name} in {show_path(command.folder)}"
         if run and run.output is not None:
-            return OutputPage(run.summary(), run.output, self._sought)
+            ending = "" if run.running else run.summary().removeprefix(one_line(title)).strip()
+            return OutputPage(title, run.output, self._sought, ending)
         if run and run is not self._fetching:
             self._fetching = run
-            self.app.work.spawn(partial(self.app.ctx.runner.output_of, run))
+            self.app.work.spawn(partial(self._fetch, run))
         lines = [banded(styled(command.unavailable), "warn.band")] * bool(command.unavailable)
         lines += [Text(), *(styled(" ", line) for line in paragraphs(command.shown))]
-        return Page(f"{command.name} in {show_path(command.folder)}", lines, command)
+        return Page(title, lines, command)
 
     def startable(self) -> Command:
         item = self.chosen()
@@ -148,6 +150,10 @@ class Checks(Pane[Check]):
         self.app.pager.go_to(max(0, self._match - 2))
         place = f"Match {matches.index(self._match) + 1:,} of {len(matches):,}."
         self.app.say(f"{place} ] goes to the next, [ to the previous.", "muted")
+
+    async def _fetch(self, run: Run) -> None:
+        await self.app.ctx.runner.output_of(run)
+        self._fetching = None
 
     def _show(self, checks: list[Check]) -> None:
         self.menu.fill(checks)

@@ -30,9 +30,12 @@ class History(ProposalPane):
         super().__init__(app)
         self._feed = Feed(app.work, lambda: app.ctx.queue.decided(_MOST_LISTED), self._show)
         self._is_behind = True
+        self._starts_at_top = True
 
     def hear(self, event: Event) -> None:
-        self._is_behind |= event.topic in ("decision", "proposal")
+        if event.topic in ("decision", "proposal"):
+            self._is_behind = True
+            self._starts_at_top |= self.app.pane is not self
         if self.app.is_wide or self.app.pane is self:
             self.poll()
 
@@ -72,5 +75,5 @@ class History(ProposalPane):
 
     def _show(self, decided: list[Proposal]) -> None:
         self.menu.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])
-        if self.app.pane is not self or self.app.pager.page.identity is None:
-            self.menu.cursor = 0
+        if self._starts_at_top:
+            self.menu.cursor, self._starts_at_top = 0, False

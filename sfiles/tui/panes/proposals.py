@@ -10,7 +10,7 @@ from rich.text import Text
 from sfiles.actions import views
 from sfiles.actions.user import reports
 from sfiles.actions.user.settings import change_setting
-from sfiles.base.display import show_path, show_time
+from sfiles.base.display import show_time
 from sfiles.base.refusal import Refusal
 from sfiles.changes.preview import Preview
 from sfiles.changes.proposal import Launch, Proposal
@@ -148,8 +148,7 @@ def page_of(shown: Preview, side_by_side: bool) -> Page:
     cautions = list(reports.cautions(shown))
     lines = [banded(styled(text), _CAUTIONS[weight]) for weight, text in cautions]
     if proposal.state != "waiting":
-        backup = f" Backup: {show_path(proposal.backup)}" if proposal.backup else ""
-        story = f"{proposal.state.capitalize()} {show_time(proposal.decided_at)}.{backup}"
+        story = f"{proposal.state.capitalize()} {show_time(proposal.decided_at)}."
         lines.insert(0, banded(styled((story, "muted")), "band"))
     page: Page
     if shown.diff:

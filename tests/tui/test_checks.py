@@ -1,0 +1,86 @@
+import asyncio
+import sys
+
+import pytest
+
+from sfiles.cli import hosting
+from sfiles.cli.demo import project, script
+from tests.rig import write
+
+SLOW = r"""
+import pathlib, sys, time
+def after(name):
+    while not pathlib.Path(name).exists():
+        time.sleep(0.01)
+for number in range(100):
+    print("row", number)
+print("\033[31mred [/] text\033[0m\033]0;title\007")
+print("10%\r50%", flush=True)
+after("more")
+print("later", flush=True)
+after("end")
+"""
+
+
+@pytest.fixture
+async def slow(desk, screen, shop):
+    """A run that was approved by key, and goes on when a file called `more` or `end` is made."""
+    desk.set("tools.shell", True)
+    write(shop / "slow.py", SLOW)
+    await desk.propose("run_command", command=f'"{sys.executable}" slow.py')
+    await screen.see("cannot be undone")
+    await screen.press("a", "a")
+    assert not desk.ctx.runner.runs()
+    await screen.press("y", "2", "escape")
+    await screen.see("50%")
+
+
+async def test_output_is_live_and_coloured_and_pauses_on_scrolling_up(screen, shop, slow):
+    assert "10%" not in screen.text and "title" not in screen.text and "following" in screen.text
+    assert screen.style_of("red [/] text").color != screen.style_of("row 99").color
+    await screen.press("pageup")
+    top = screen.text.split("\n")[6]
+    write(shop / "more", "")
+    await screen.until(lambda: "later" in screen.app.checks.live_line().plain)
+    assert "paused" in screen.text and screen.text.split("\n")[6] == top
+    await screen.press("end")
+    assert "│ later" in screen.text
+    await screen.press("ctrl+f")
+    await screen.type("ROW 2\n")
+    await screen.press("]")
+    assert "Match 2 of 11" in screen.text and "row 20" in screen.text
+
+
+async def test_a_run_is_stopped_run_again_and_then_outdated(desk, screen, shop, slow):
+    await screen.press("x")
+    assert "stopped" in screen.line_with("▸")
+    for name in ("more", "end"):
+        write(shop / name, "")
+    await screen.press("s", "enter")
+    assert len(desk.ctx.runner.runs()) == 1
+    await screen.press("y")
+    await screen.see("passed (exit status 0)")
+    assert "code changed" not in screen.text
+    await desk.propose("propose_new_file", path=str(shop / "new.py"), content="x = 1\n")
+    await desk.do("apply 2")
+    await screen.see("passed, code changed since")
+
+
+async def test_the_demo_brings_every_pane_alive(desk, screen, home, data):
+    await asyncio.to_thread(project.furnish, home, data)
+    async with hosting.serving(desk.ctx, 0):
+        await script.propose(desk.ctx, pause=0)
+        waiting = [change["kind"] for change in (await desk.status())["waiting"]]
+        assert waiting == ["edit", "edit", "new", "run", "form"]
+        for key, text in {
+            "2": "3 passed, 2 failed",
+            "3": "└ customers",
+            "4": "~/Documents/tax is not granted",
+            "5": "A small shop",
+            "h": "Goal: Make the cart count",
+        }.items():
+            await screen.press(key)
+            await screen.see(text)
+        await desk.do("apply 2 5 6")
+        await screen.press("escape", "2")
+        await screen.see("5 passed, 0 failed")
