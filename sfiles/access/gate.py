@@ -122,7 +122,9 @@ class Gate:
             refuse_windows_tricks(path)
         target = real(path)
         rule = self._rule_for(path, target)
-        if is_secret(path, like) or is_secret(target, like) or self._hides_secret(target, rule):
+        if any(is_secret(name, like) for name in {path, target}) or self._hides_secret(
+            target, rule
+        ):
             raise Refusal(
                 f"{show_path(path)} is a secret file, which is never read or changed.",
                 "Ask the user for what you need.",
@@ -196,14 +198,14 @@ class Gate:
         return self.rules.governing(target) is not None and not self.hides(target)
 
     def _rule_for(self, path: Path, target: Path) -> Rule:
-        shown = show_path(path)
-        if what := self.protected.why_closed(target):
-            raise Refusal(f"{shown} is in {what}, which cannot be granted.", "Leave it alone.")
-        rule = self.rules.governing(target)
-        if rule and rule.access == "deny":
-            raise Refusal(f"The user has closed {shown} to you.", "Leave it alone.")
-        if rule:
+        what, rule = self.protected.why_closed(target), self.rules.governing(target)
+        if rule and rule.access != "deny" and not what:
             return rule
+        shown = show_path(path)
+        if what:
+            raise Refusal(f"{shown} is in {what}, which cannot be granted.", "Leave it alone.")
+        if rule:
+            raise Refusal(f"The user has closed {shown} to you.", "Leave it alone.")
         if self.rules.governing(path):
             raise Refusal(
                 f"{shown} leads outside the granted folder.",

@@ -2,9 +2,11 @@
 
 import os
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A name as the most forgiving file system sees it. Windows drops a final dot or space."""
     if not name.isascii():
@@ -23,10 +25,9 @@ def within(path: Path, folder: Path) -> bool:
     start = path.parts[: len(wanted)]
     if start == wanted:
         return True
-    if len(start) < len(wanted) or any(
-        ours != theirs and folded(ours) != folded(theirs)
-        for ours, theirs in zip(start, wanted, strict=True)
-    ):
+    if len(start) < len(wanted) or folded(start[-1]) != folded(wanted[-1]):
+        return False
+    if list(map(folded, start)) != list(map(folded, wanted)):
         return False
     try:  # Only the disk knows whether `App` and `app` are one folder.
         return os.path.samefile(Path(*start), folder)

@@ -1,7 +1,7 @@
 """`folders.toml`: what the user has granted, denied and trusted."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -13,7 +13,7 @@ from sfiles.base.ownfiles import read_toml, signature, write_toml
 from sfiles.base.refusal import Refusal
 
 Access = Literal["write", "read", "deny"]
-_KEYS = {"path": str, "access": str, "trusted": bool, "commit": bool, "note": str}
+_KEYS = {"path": str, "access": str, "trusted": bool, "commit": bool, "note": str, "inherits": bool}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Rule:
     trusted: bool = False
     commit: bool = False
     note: str = ""
+    inherits: bool = False  # it only annotates a folder: the access is that of the rule above
 
     @property
     def missing(self) -> bool:
@@ -102,8 +103,15 @@ class Rules:
             raise Refusal(f"{self._file} may hold only [[folder]] tables.", "Mend it.")
         # Should a folder stand twice, the stricter rule sorts last and so wins.
         strictness = get_args(Access).index
-        rules = map(self._rule_from, entries)
-        return tuple(sorted(rules, key=lambda rule: (rule.path.parts, strictness(rule.access))))
+        rules: list[Rule] = []
+        for rule in sorted(
+            map(self._rule_from, entries), key=lambda r: (r.path.parts, strictness(r.access))
+        ):
+            if not rule.inherits:
+                rules.append(rule)
+            elif above := [other for other in rules if within(rule.path, other.path)]:
+                rules.append(replace(rule, access=above[-1].access))
+        return tuple(rules)
 
     def _rule_from(self, entry: Any) -> Rule:
         if not isinstance(entry, dict) or "path" not in entry:

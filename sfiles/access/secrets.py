@@ -1,9 +1,12 @@
 """Files that are never read or changed. Whole names and extensions, never words inside a name."""
 
 import os
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from sfiles.access.paths import folded
+from sfiles.access.typed import names_in
 
 SECRET_NAMES = frozenset(
     """
@@ -47,17 +50,21 @@ def is_secret(path: Path, content_at: Path | None = None) -> bool:
 
 def is_linked_to_secret(path: Path, root: Path) -> bool:
     """Whether a file with several names has a secret one in a folder between it and `root`."""
-    for folder in path.parents:
-        try:
-            with os.scandir(folder) as entries:
-                names = [Path(e.path) for e in entries if e.is_file(follow_symlinks=False)]
-            if any(is_secret(name) and name.samefile(path) for name in names):
-                return True
-        except OSError:
-            pass
-        if folder == root:
-            break
+    with suppress(OSError):
+        for folder in path.parents:
+            for secret in _secrets_in(folder, folder.stat().st_mtime_ns):
+                with suppress(OSError):
+                    if os.path.samestat(secret.lstat(), path.lstat()):
+                        return True
+            if folder == root:
+                break
     return False
+
+
+@lru_cache(maxsize=256)
+def _secrets_in(folder: Path, modified: int) -> list[Path]:
+    """Remembered until the folder changes, as a copy asks about each file in it."""
+    return [folder / name for name in names_in(folder) if is_secret(folder / name)]
 
 
 def _is_keynote(path: Path) -> bool:

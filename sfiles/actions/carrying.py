@@ -65,11 +65,7 @@ def perform(
     label = proposal.kind if state == "applied" else "undo"
     commit = _begin_commit(ctx, steps) if rule.commit and steps else lambda message: ""
     verify = _read_back(ctx, proposal) if state == "applied" else lambda: None
-    try:
-        done = ctx.journal.perform(proposal.number, label, rule.path, steps, record, verify)
-    except Refusal:
-        ctx.queue.reload()
-        raise
+    done = ctx.journal.perform(proposal.number, label, rule.path, steps, record, verify)
     ctx.changelog.flush()
     moved = [step.source for step in steps if isinstance(step, Rename)]
     ctx.index.touched([step.path for step in steps] + moved)

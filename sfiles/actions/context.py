@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -51,6 +51,8 @@ class Context:
         self.settings = settings
         self.clock = clock
         self.loop = asyncio.get_running_loop()
+        # Tools have threads of their own, so that no pile of calls can starve a key or a run.
+        self.tool_threads = ThreadPoolExecutor(16)
         # Held while proposals or files change. Whoever only looks does not take it.
         self.lock = threading.RLock()
         self.telling = threading.Lock()

@@ -19,9 +19,6 @@ from sfiles.base.settings import load_settings
 from sfiles.base.store import Store
 from sfiles.lmstudio.plugins import recover_installs
 
-# Enough that slow searches and form fills never keep a key press waiting for a thread.
-_THREADS = 48
-
 
 class Busy(Refusal):
     """Another process has the data folder."""
@@ -33,7 +30,7 @@ async def opened(
 ) -> AsyncIterator[Context]:
     """One process at a time works on a data folder."""
     data.create()
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
     async with AsyncExitStack() as stack:
         if not stack.enter_context(endpoint.holding(data / "app.lock", patience)):
             raise Busy(
@@ -109,6 +106,7 @@ def _recover(ctx: Context) -> None:
 
 async def _close(ctx: Context) -> None:
     def finish() -> None:
+        ctx.tool_threads.shutdown(wait=False, cancel_futures=True)
         ctx.index.stop()
         with ctx.lock:  # A change that is under way is finished first.
             ctx.fingerprints.close()

@@ -46,9 +46,12 @@ def write_toml(path: Path, table: dict[str, Any]) -> None:
     """Writing drops comments, so a version that has any is kept beside the file."""
     import tomli_w
 
-    if path.exists() and b"#" in (earlier := path.read_bytes()):
-        write_atomically(unused_name(path.with_name(f"{path.name}.bak")), earlier)
-    write_atomically(path, tomli_w.dumps(table).encode("utf-8"))
+    try:
+        if path.exists() and b"#" in (earlier := path.read_bytes()):
+            write_atomically(unused_name(path.with_name(f"{path.name}.bak")), earlier)
+        write_atomically(path, tomli_w.dumps(table).encode("utf-8"))
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {why(error)}.") from error
 
 
 def unused_name(path: Path) -> Path:

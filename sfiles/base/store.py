@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ MIGRATIONS = [
 class Store:
     def __init__(self, path: Path) -> None:
         self.set_aside: Path | None = None
+        self.after_rollback: list[Callable[[], None]] = []  # for copies of records in memory
         self._lock = threading.RLock()
         try:
             self._db = _open(path)
@@ -75,8 +76,12 @@ class Store:
                 self._db.execute("BEGIN IMMEDIATE")
                 with self._db:
                     yield
-            except sqlite3.OperationalError as error:
-                raise Refusal(f"sfiles cannot write its records: {error}.") from error
+            except Exception as error:
+                for reload in self.after_rollback:
+                    reload()
+                if isinstance(error, sqlite3.OperationalError):
+                    raise Refusal(f"sfiles cannot write its records: {error}.") from error
+                raise
 
     def fact(self, name: str, default: Any = None) -> Any:
         """A small JSON value that outlives a restart."""

@@ -12,9 +12,8 @@ from sfiles.changes.proposal import Copy, Edit, NewFile, Proposal
 
 DEFAULT_SECONDS = 2 * 3600
 BUDGET = 60
-_DECLARES_COMMANDS = frozenset(
-    {"package.json", "pyproject.toml", "makefile", "gnumakefile", "bsdmakefile", "cargo.toml"}
-)
+_DECLARES_COMMANDS = frozenset({"package.json", "pyproject.toml", "cargo.toml"})
+_MAKEFILES = ("makefile", ".mk", ".mak", ".make")
 _WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".lnk")
 
 
@@ -52,7 +51,7 @@ def why_it_must_wait(proposal: Proposal, grant: Path) -> str:
         touched += [(entry.source, entry.target) for entry in change.entries if entry.target]
     for content_at, path in touched:
         name = folded(path.name)
-        if name in _DECLARES_COMMANDS or name.startswith("makefile.") or name.endswith(".mk"):
+        if name in _DECLARES_COMMANDS or name.startswith("makefile") or name.endswith(_MAKEFILES):
             return f"{path.name} declares commands"
         if any(part.startswith(".") for part in path.parts[len(grant.parts) :]):
             return "it touches a dot-named file or folder"

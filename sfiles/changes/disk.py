@@ -7,13 +7,24 @@ import shutil
 import stat
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from sfiles.base.display import show_path
 from sfiles.base.locations import real
+from sfiles.base.records import stored
 from sfiles.changes.metadata import copy_metadata, is_read_only
 from sfiles.changes.steps import Content, Put, Rename, Stale, Step, content_at, is_named
+
+
+@stored
+@dataclass(frozen=True)
+class Traces:
+    """What a step may leave behind, recorded beforehand so that recovery knows it as ours."""
+
+    scratch_name: str  # of the file that is written beside the target
+    in_place: Path  # exists once a write in place has begun
 
 
 def require_unchanged(step: Step) -> None:
@@ -29,10 +40,9 @@ def require_unchanged(step: Step) -> None:
         raise Stale(f"{show_path(step.path)} {what}")
 
 
-def carry_out(step: Step, scratch_name: str) -> None:
-    """`scratch_name` is recorded with the intent, so that a leftover can be cleared."""
+def carry_out(step: Step, traces: Traces) -> None:
     if isinstance(step, Put) and step.after and step.after.kind == "file":
-        _write(step, step.path.with_name(scratch_name))
+        _write(step, traces)
         return
     require_unchanged(step)
     if isinstance(step, Rename):
@@ -112,12 +122,13 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _write(step: Put, scratch: Path) -> None:
+def _write(step: Put, traces: Traces) -> None:
+    scratch = step.path.with_name(traces.scratch_name)
     assert step.source is not None and step.after is not None
     _require_same_folder(step.path)
     try:
         if step.before:
-            _replace(step, step.source, step.after, scratch)
+            _replace(step, step.source, step.after, traces)
             return
         if isinstance(step.source, Path):
             clone(step.source, scratch, step.after)
@@ -133,7 +144,8 @@ def _write(step: Put, scratch: Path) -> None:
             remove(scratch)
 
 
-def _replace(step: Put, source: Path | bytes, after: Content, scratch: Path) -> None:
+def _replace(step: Put, source: Path | bytes, after: Content, traces: Traces) -> None:
+    scratch = step.path.with_name(traces.scratch_name)
     if is_read_only(step.path):
         raise PermissionError(errno.EACCES, "the file is read-only")
     # A new file under the old name would lose the other names, or an owner that we cannot give.
@@ -150,6 +162,8 @@ def _replace(step: Put, source: Path | bytes, after: Content, scratch: Path) -> 
     if swappable:
         os.replace(scratch, step.path)
     else:
+        traces.in_place.touch()
+        sync_folder(traces.in_place.parent)
         write_in_place(source, step.path)
 
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sfiles.access.gate import Checked
-from sfiles.base.encoding import Decoded, NotText, decode
+from sfiles.base.encoding import Decoded, NotText, decode, split_lines
 from sfiles.base.refusal import Refusal
+from sfiles.changes.diff import Diff, hunks_of
 from sfiles.changes.edits import edit_at, spliced
 from sfiles.changes.hints import lines_around, nearest_lines
 from sfiles.changes.passages import MOST_PLACES, Place, find_places, line_number, with_newlines
 from sfiles.changes.plans import bytes_after
-from sfiles.changes.preview import diff_of
 from sfiles.changes.proposal import Proposal
 from sfiles.changes.steps import Stale
 from sfiles.changes.warnings import edit_warnings
@@ -46,12 +46,13 @@ def locate(
     """`waiting` are the changes to this file. Only those that the passage needs become parents."""
 
     def after(parents: Sequence[Proposal]) -> Located | None:
-        content, used = data, []
+        content, used, unmet = data, [], {proposal.number for proposal in waiting}
         for parent in parents:
-            if all(other in used for other in waiting if other.number in parent.parents):
+            if unmet.isdisjoint(parent.parents):
                 with suppress(Stale):
                     content = bytes_after(content, parent.change)
                     used.append(parent)
+                    unmet.remove(parent.number)
         return None if content is None else _look(file, content, old, new, tuple(used))
 
     on_disk = after([])
@@ -62,10 +63,15 @@ def locate(
         raise Refusal(f"{file} does not exist.", "Use propose_new_file to make it.")
     if on_disk and on_disk.rank >= best.rank:
         return on_disk
-    for parent in reversed(best.parents):
-        fewer = after([other for other in best.parents if other is not parent])
-        if fewer and (fewer.rank, len(fewer.places)) == (best.rank, len(best.places)):
-            best = fewer
+    # Drop the changes that the passage does not need: halves first, as there may be hundreds.
+    size = len(best.parents)
+    while size:
+        size, parents = size // 2, best.parents
+        for start in reversed(range(0, len(parents), size or 1)):
+            dropped = {parent.number for parent in parents[start : start + (size or 1)]}
+            fewer = after([other for other in best.parents if other.number not in dropped])
+            if fewer and (fewer.rank, len(fewer.places)) == (best.rank, len(best.places)):
+                best = fewer
     return best
 
 
@@ -83,11 +89,21 @@ def draft_edit(file: Checked, found: Located, old: str, everywhere: bool) -> Pro
     return Proposal(
         file.path,
         edit,
-        diff_of(before, after, encoding.name).extent,
+        _extent(found, after_text),
         warnings=tuple(edit_warnings(file.path, found.decoded, after_text, found.places)),
         notes=tuple(notes),
         parents=tuple(parent.number for parent in found.parents),
     )
+
+
+def _extent(found: Located, after: str) -> str:
+    """From the lines around the passages alone, as the file may have a million others."""
+    before = found.decoded.text
+    head = before.rfind("\n", 0, found.places[0].start) + 1
+    line_end = before.find("\n", found.places[-1].end)
+    tail = len(before) - line_end - 1 if line_end >= 0 else 0
+    old, new = (split_lines(text[head : len(text) - tail]) for text in (before, after))
+    return Diff(old, new, hunks_of(old, new)).extent
 
 
 def _look(file: Checked, data: bytes, old: str, new: str, parents: tuple[Proposal, ...]) -> Located:

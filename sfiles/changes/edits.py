@@ -2,13 +2,14 @@
 
 import codecs
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 
 from sfiles.base.encoding import Decoded, Encoding, NotText, detect, split_lines
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import hunks_of
-from sfiles.changes.passages import Place
+from sfiles.changes.passages import Place, cuts_word
 from sfiles.changes.proposal import Edit, Splice
 from sfiles.changes.rewrite import rewritten
 from sfiles.changes.steps import Stale, digest_of
@@ -31,9 +32,9 @@ def edit_at(data: bytes, decoded: Decoded, places: list[Place], everywhere: bool
                 "Ask the user to save it as UTF-8.",
             )
         added = _encoded(rewritten(text, place), encoding, passage, removed)
-        splices.append(Splice(start, removed, added))
+        splices.append(Splice(start, removed, added, _cuts_word(data, start, removed, encoding)))
         offset, position = start + len(removed), place.end
-    return Edit(tuple(splices), digest_of(data), encoding.name, b"\r" in data, everywhere)
+    return _edit(data, tuple(splices), encoding, everywhere)
 
 
 def edit_between(before: bytes, after: bytes) -> Edit:
@@ -48,7 +49,7 @@ def edit_between(before: bytes, after: bytes) -> Edit:
         )
         for hunk in hunks_of(old, new)
     )
-    return Edit(splices, digest_of(before), detect(before).name, b"\r" in before)
+    return _edit(before, splices, detect(before), everywhere=False)
 
 
 def without_hunks(before: bytes, after: bytes, left_out: Collection[int]) -> bytes:
@@ -80,7 +81,26 @@ def is_made(data: bytes, edit: Edit) -> bool:
     return first.added in data and (not first.removed or data.count(first.removed) <= inside)
 
 
+def _edit(data: bytes, splices: tuple[Splice, ...], encoding: Encoding, everywhere: bool) -> Edit:
+    edit = Edit(splices, digest_of(data), encoding.name, b"\r" in data, everywhere)
+    with suppress(Stale):
+        if tuple(_found_again(data, edit)) == splices:
+            return edit
+    return replace(edit, can_move=False)
+
+
+def _cuts_word(data: bytes, at: int, passage: bytes, encoding: Encoding) -> bool:
+    return any(
+        cuts_word(
+            encoding.decode(data[max(0, edge - 16) : edge]), encoding.decode(data[edge : edge + 16])
+        )
+        for edge in (at, at + len(passage))
+    )
+
+
 def _found_again(data: bytes, edit: Edit) -> list[Splice]:
+    if not edit.can_move:
+        raise Stale("the file has changed, and its passage cannot be told from another")
     try:
         encoding = detect(data)
     except NotText:
@@ -104,6 +124,8 @@ def _found_again(data: bytes, edit: Edit) -> list[Splice]:
             now = f"now stands {len(offsets)} times" if offsets else "is no longer"
             raise Stale(f"its passage {now} in the file")
         moved += [replace(splice, at=at) for splice, at in zip(splices, offsets, strict=True)]
+    if any(not s.cuts_word and _cuts_word(data, s.at, s.removed, encoding) for s in moved):
+        raise Stale("its passage is now part of a longer word")
     return sorted(moved, key=lambda splice: splice.at)
 
 
@@ -145,7 +167,7 @@ def _byte_lines(data: bytes, *, keep_mark: bool = True) -> list[bytes]:
     encoding = detect(data)
     body = data[len(encoding.mark) :]
     lines = body.splitlines(keepends=True)
-    if encoding.name.startswith(("utf-16", "utf-32")):
+    if encoding.wide:
         wide = [encoding.encode(line) for line in split_lines(encoding.decode(body))]
         lines = wide if b"".join(wide) == body else [body]
     return [encoding.mark, *lines] if keep_mark and encoding.mark else lines

@@ -16,7 +16,7 @@ from sfiles.base.refusal import Refusal, why
 from sfiles.base.store import Store
 from sfiles.changes import disk
 from sfiles.changes.backups import Backups
-from sfiles.changes.steps import Put, Rename, Step, content_at, is_named
+from sfiles.changes.steps import Content, Put, Rename, Step, content_at, is_named
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class Intent:
     number: int
     steps: tuple[Step, ...]
     backup_set: Path
-    scratch_name: str
+    traces: disk.Traces
 
     @property
     def backup(self) -> Path | None:
@@ -54,7 +54,10 @@ class Journal:
         if self._store.rows("SELECT 1 FROM intents WHERE number = ?", number):
             self.recover()
         backup_set = self._backups.new_set(project, f"#{number} {label}")
-        intent = Intent(number, tuple(steps), backup_set, f".sfiles-{secrets.token_hex(6)}.tmp")
+        name = f".sfiles-{secrets.token_hex(6)}.tmp"
+        intent = Intent(
+            number, tuple(steps), backup_set, disk.Traces(name, backup_set.with_name(name))
+        )
         try:
             intent = self._prepare(intent, project, label)
             self._carry_out(intent, verify)
@@ -62,12 +65,15 @@ class Journal:
                 with self._store.transaction():
                     self._store.run("DELETE FROM intents WHERE number = ?", number)
                     self._backups.count(sum(_kept_bytes(step) for step in intent.steps))
-                    return record(intent)
+                    recorded = record(intent)
             except Refusal:
                 self._roll_back(intent)
                 raise
         except OSError as error:
             raise Refusal(f"{why(error)}.") from error
+        with suppress(OSError):
+            intent.traces.in_place.unlink()
+        return recorded
 
     def recover(self) -> list[str]:
         """Takes back whatever a kill cut off, and says what it did."""
@@ -117,7 +123,7 @@ class Journal:
         done = 0
         try:
             for step in intent.steps:
-                disk.carry_out(step, intent.scratch_name)
+                disk.carry_out(step, intent.traces)
                 done += 1
                 if isinstance(step, Put) and content_at(step.path) != step.after:
                     self._set_aside_misread(intent, step)
@@ -133,44 +139,48 @@ class Journal:
     def _set_aside_misread(self, intent: Intent, step: Put) -> None:
         """It may be the disk's fault or another program's work, so it is kept, then undone."""
         if (found := content_at(step.path)) and found.kind == "file":
-            kept = unused_name(intent.backup_set / "did not read back" / step.path.name)
-            self._backups.keep(step.path, found, kept)
-            disk.carry_out(Put(step.path, found, step.before, step.backup), intent.scratch_name)
+            self._keep_found(intent, step.path, found)
+            disk.carry_out(Put(step.path, found, step.before, step.backup), intent.traces)
 
     def _roll_back(self, intent: Intent, failed: int | None = None) -> list[Path]:
         """Returns the paths whose content it did not recognise. Safe to run twice."""
         strange = []
         for index, step in reversed(list(enumerate(intent.steps))):
-            if os.path.lexists(scratch := step.path.with_name(intent.scratch_name)):
+            if os.path.lexists(scratch := step.path.with_name(intent.traces.scratch_name)):
                 disk.remove(scratch)
             never_made = index == failed and isinstance(step, Put) and step.before is None
-            if not never_made and not _take_back(step, intent.scratch_name):
+            if not never_made and not self._take_back(intent, step):
                 strange.append(step.path)
         # On a full disk even this may fail; the next start then finds nothing left to do.
         with suppress(Refusal):
             self._store.run("DELETE FROM intents WHERE number = ?", intent.number)
+        intent.traces.in_place.unlink(missing_ok=True)
         return strange
 
+    def _take_back(self, intent: Intent, step: Step) -> bool:
+        if isinstance(step, Rename):
+            if is_named(step.path) and not is_named(step.source):
+                disk.carry_out(step.reversed(), intent.traces)
+            return is_named(step.source)
+        found = content_at(step.path)
+        if found == step.before:
+            return True
+        if found == step.after:
+            if not step.path.parent.is_dir():
+                raise Refusal(f"{show_path(step.path.parent)} is missing.")
+            if found and found.kind == "folder" and any(step.path.iterdir()):
+                return False
+            disk.carry_out(step.reversed(), intent.traces)
+            return True
+        if found and step.backup and intent.traces.in_place.exists() and disk.is_torn(step):
+            with suppress(OSError):  # On a full disk, mending the file matters more.
+                self._keep_found(intent, step.path, found)
+            disk.write_in_place(step.backup, step.path)
+            return True
+        return False
 
-def _take_back(step: Step, scratch_name: str) -> bool:
-    if isinstance(step, Rename):
-        if is_named(step.path) and not is_named(step.source):
-            disk.carry_out(step.reversed(), scratch_name)
-        return is_named(step.source)
-    found = content_at(step.path)
-    if found == step.before:
-        return True
-    if found == step.after:
-        if not step.path.parent.is_dir():
-            raise Refusal(f"{show_path(step.path.parent)} is missing.")
-        if found and found.kind == "folder" and any(step.path.iterdir()):
-            return False
-        disk.carry_out(step.reversed(), scratch_name)
-        return True
-    if step.backup and disk.is_torn(step):
-        disk.write_in_place(step.backup, step.path)
-        return True
-    return False
+    def _keep_found(self, intent: Intent, path: Path, found: Content) -> None:
+        self._backups.keep(path, found, unused_name(intent.backup_set / "as found" / path.name))
 
 
 def _kept_bytes(step: Step) -> int:

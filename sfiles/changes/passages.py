@@ -13,7 +13,9 @@ MOST_PLACES = 10_000
 LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
 _LINE_START = r"(?<![^\r\n])"
 _AT_LINE_END = r"(?![^\r\n])"
-_NUMBERED = re.compile(r" *(\d{1,9})(?:\||\t|→|:)(.*)")
+_NUMBERED = re.compile(r" *(\d{1,9})([|\t→:])(.*)")
+_PLAIN_WORD = re.compile("[A-Za-z]+(?![\u0300-\u036f])")
+_JOINT = re.compile(r"[^\W_]_*\0_*[^\W_]|\d(?:\0\.|\.\0)\d")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
 _LOOK_ALIKES = ("'‘’‚‛′", '"“”„‟″', "-‐‑‒–—―−", " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000")
 
@@ -35,6 +37,9 @@ Search = Callable[[str, str, str], Iterator[Place]]
 def find_places(text: str, old: str, new: str) -> list[Place]:
     """Every place that the first fitting step finds, overlapping ones too."""
     for repair, old_text, new_text in _readings(text, old, new):
+        # No step changes plain letters, so this spares a large file five slow searches.
+        if max(_PLAIN_WORD.findall(old_text), key=len, default="") not in text:
+            continue
         for step in (_exact, _trailing_spaces, _line_numbers, _indent, _look_alikes):
             found = step(text, with_newlines(old_text), with_newlines(new_text))
             if places := list(islice(found, MOST_PLACES + 1)):
@@ -47,6 +52,16 @@ def find_places(text: str, old: str, new: str) -> list[Place]:
 
 def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def cuts_word(left: str, right: str) -> bool:
+    """Whether these two texts meet inside a name or a number, such as `max|_size` or `1|.5`."""
+    joint = _JOINT.search(f"{left[-4:]}\0{right[:4]}")
+    # Scripts without spaces between words have no letter case, and are left out by that.
+    return joint is not None and all(
+        letter.isdigit() or letter.lower() != letter.upper()
+        for letter in joint[0][0] + joint[0][-1]
+    )
 
 
 def line_number(text: str, offset: int) -> int:
@@ -103,9 +118,10 @@ def _trailing_spaces(text: str, old: str, new: str) -> Iterator[Place]:
 def _line_numbers(text: str, old: str, new: str) -> Iterator[Place]:
     """The numbers must be true to the file, so a table or a numbered list is never taken."""
     sent = [_NUMBERED.fullmatch(line) for line in old.removesuffix("\n").split("\n")]
-    numbered = [(int(found[1]), found[2]) for found in sent if found]
-    if len(numbered) < len(sent) or (first := numbered[0][0]) < 1:
+    numbered = [(int(found[1]), found[3]) for found in sent if found]
+    if len(numbered) < len(sent) or not sent[0] or (first := numbered[0][0]) < 1:
         return
+    plausible = range(first, first + len(sent) + new.count("\n") + 1)
     lines = split_lines(text)
     wanted = lines[first - 1 : first - 1 + len(numbered)]
     true = [(first + index, line.rstrip()) for index, line in enumerate(wanted)]
@@ -115,15 +131,18 @@ def _line_numbers(text: str, old: str, new: str) -> Iterator[Place]:
             if not old.endswith("\n"):
                 passage = passage.rstrip("\r\n")
             start = sum(map(len, lines[: first - 1]))
-            bare_old, bare_new = (_without_numbers(side, gap) for side in (old, new))
+            mark = sent[0][2]
+            bare_old, bare_new = (_without_numbers(s, plausible, mark, gap) for s in (old, new))
             if not passage.endswith(("\r", "\n")) and old.endswith("\n"):
                 bare_old, bare_new = bare_old[:-1], bare_new.removesuffix("\n")
             yield Place(start, start + len(passage), bare_old, bare_new, "removed line numbers")
             return
 
 
-def _without_numbers(text: str, gap: str) -> str:
-    return re.sub(rf"(?m)^ *\d+(?:\||\t|→|:(?!\d))(?:{gap})?", "", text)
+def _without_numbers(text: str, plausible: range, mark: str, gap: str) -> str:
+    """Any other number at a line's start is data."""
+    numbering = rf"(?m)^ *(\d{{1,9}}){re.escape(mark)}(?:{gap})?"
+    return re.sub(numbering, lambda found: "" if int(found[1]) in plausible else found[0], text)
 
 
 def _indent(text: str, old: str, new: str) -> Iterator[Place]:

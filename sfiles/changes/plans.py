@@ -47,8 +47,11 @@ def recheck(gate: Gate, path: Path, *, write: bool = True, like: Path | None = N
 
 
 def target_of(gate: Gate, proposal: Proposal) -> Checked:
-    change = proposal.change
-    like = change.entries[0].source if isinstance(change, Copy | Move) else None
+    """Whether a name is a secret's can depend on its content, wherever that is just now."""
+    change, like = proposal.change, None
+    if isinstance(change, Copy | Move | Delete) and not os.path.lexists(proposal.path):
+        top = change.entries[0]
+        like = top.source.parent if top.content == FOLDER else proposal.backup or top.source
     return recheck(gate, proposal.path, like=like if like and like.exists() else None)
 
 

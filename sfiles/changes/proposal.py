@@ -27,6 +27,7 @@ class Splice:
     at: int
     removed: bytes
     added: bytes
+    cuts_word: bool = False
 
 
 @stored
@@ -40,6 +41,7 @@ class Edit:
     encoding: str
     has_carriage_returns: bool
     everywhere: bool = False
+    can_move: bool = True  # false if only a line number told its passage from another
 
 
 @stored

@@ -20,9 +20,12 @@ class Queue:
         self._store = store
         self._clock = clock
         self.waiting: tuple[Proposal, ...] = ()
-        self.reload()
+        self._large: dict[tuple[int, int], Proposal] = {}
+        self._reload()
+        store.after_rollback.append(self._reload)
 
-    def reload(self) -> None:
+    def _reload(self) -> None:
+        self._large.clear()
         self.waiting = tuple(self._select("state = 'waiting' ORDER BY number"))
 
     def require_room(self) -> None:
@@ -91,8 +94,16 @@ class Queue:
         self._store.run("INSERT INTO sqlite_sequence VALUES ('proposals', ?)", number)
 
     def _select(self, condition: str, *values: object) -> list[Proposal]:
-        rows = self._store.rows(f"SELECT record FROM proposals WHERE {condition}", *values)
-        return [load(record) for (record,) in rows]
+        rows = self._store.rows(f"SELECT number, turn FROM proposals WHERE {condition}", *values)
+        return [self._large.get(row) or self._load(*row) for row in rows]
+
+    def _load(self, number: int, turn: int) -> Proposal:
+        """A copy of 20,000 files takes a second to load, so the last few such are kept."""
+        ((record,),) = self._store.rows("SELECT record FROM proposals WHERE number = ?", number)
+        proposal: Proposal = load(record)
+        if len(record) > 100_000:
+            self._large = dict([*self._large.items(), ((number, turn), proposal)][-4:])
+        return proposal
 
 
 def describe_state(state: State) -> str:

@@ -14,7 +14,7 @@ def rewritten(text: str, place: Place) -> str:
     passage = text[place.start : place.end]
     real, old, new = _LINE_END.split(passage), place.old.split("\n"), place.new.split("\n")
     # The last line has no end inside the passage: if lines follow it, they take the next one's.
-    ends = [*_LINE_END.findall(passage), _line_end_near(text, place.end)]
+    ends = [*_LINE_END.findall(passage), _line_end_near(text, place.end) if len(new) > 1 else ""]
     lines: list[tuple[str, str]] = []
     for same, old_from, old_to, new_from, new_to in opcodes(old, new):
         written = real[old_from:old_to]

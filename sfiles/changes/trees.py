@@ -18,10 +18,11 @@ MOST_FILES = 20_000
 MOST_BYTES = 2 * 10**9
 
 
-def draft_copy(gate: Gate, pairs: Sequence[tuple[Checked, Path]], destination: Path) -> Proposal:
-    """Each pair is a source and the path of its copy."""
+def draft_copy(
+    gate: Gate, pairs: Sequence[tuple[Checked, Path]], destination: Path, left_out: list[Path]
+) -> Proposal:
+    """Each pair is a source and the path of its copy. What cannot be copied joins `left_out`."""
     found: dict[Path, Path] = {}
-    left_out: list[Path] = []
     for source, target in pairs:
         require_vacant(gate.check(target, write=True, like=source.path))
         if within(target, source.path):

@@ -11,20 +11,20 @@ from pathlib import Path
 
 from sfiles.base.display import hidden_characters, shortened
 from sfiles.base.encoding import Decoded
-from sfiles.changes.passages import Place, with_newlines
+from sfiles.changes.passages import Place, cuts_word, with_newlines
 
+_COMMENT = r"(?:#|//|/\*|<!--|--|\{/\*|\[|\()[ \t]*"
 _DOTS = r"(?:\.\.\.|…)"
-_COMMENT = r"(?:#|//|/\*|<!--|--|\{/\*|\[|\()"
-_LEFT_OUT = r"(?:unchanged|omitted|as before|(?:remains?|stays?) the same)"
-_PLACEHOLDER = re.compile(
-    rf"(?im)^[ \t]*(?:{_COMMENT}[ \t]*)?(?:"
-    rf"{_DOTS}[ \t(]*(?:the )?(?:rest|remaining|existing|previous|other|same|unchanged|more)\b.*"
-    rf"|(?<=\S)[ \t]*(?:the )?(?:rest of|remaining|existing|other) [\w ]{{0,40}}"
-    rf"(?:{_LEFT_OUT}|{_DOTS}|here\W*$).*)"
-    rf"|^[ \t]*{_COMMENT}[ \t]*(?:rest of (?:the )?(?:file|code|function|class)|{_LEFT_OUT})\W*$"
-    rf"|^[ \t]*{_COMMENT}[ \t]*(?:the )?(?:rest|existing|other|remaining)\b[\w ]{{0,40}}"
-    rf"(?:{_LEFT_OUT}|{_DOTS}).*"
+_REST = r"(?:the )?(?:rest|remaining|existing|previous|other|same|unchanged|more)\b"
+_THINGS = r"(?:code|file|function|class|method|content|text|item|line|import|document)(?:e?s)?"
+_LEFT_OUT = rf"(?:unchanged|omitted|as before|(?:remains?|stays?) (?:the same|unchanged)|{_DOTS})"
+_PLACEHOLDERS = (
+    rf"{_COMMENT}{_DOTS}[ (]*{_REST}.*",  # // ... existing code ...
+    rf"{_DOTS} \(?{_REST}[\w .()…]*",  # but not JavaScript's ...rest
+    rf"{_COMMENT}{_REST}(?: of(?: the)?)?(?: {_THINGS})? {_LEFT_OUT}\W*",
+    rf"{_COMMENT}(?:rest of(?: the)?|existing) {_THINGS}(?: (?:goes )?here)?\W*",
 )
+_PLACEHOLDER = re.compile(rf"(?im)^[ \t]*(?:{'|'.join(_PLACEHOLDERS)})$")
 _LINE_NUMBER = re.compile(r"(?m)^ *(\d{1,9})\|")
 _FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
 _LARGEST_PARSED = 2 * 10**6
@@ -50,6 +50,8 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
         yield f"It deletes a large part of the file: {amount}."
     if word := next(filter(None, (_cut_word(text, place) for place in places)), ""):
         yield f"The passage starts or ends inside a word: {shortened(word, 60)}"
+    if _loses_indent(text, places[0]):
+        yield "A new line is indented less than the line above it."
     if before.encoding.guessed and not new.isascii():
         yield f"It writes non-ASCII text as {before.encoding.name}, which is only a guess."
     yield from parse_warnings(path, text, after)
@@ -73,7 +75,7 @@ def _text_warnings(new: str, old: str) -> Iterator[str]:
         yield f"This looks like a placeholder, not real text: {shortened(found.strip(), 60)}"
     numbers = [int(number) for number in _LINE_NUMBER.findall(new)]
     in_a_row = any(first + 1 == second for first, second in pairwise(numbers))
-    if (in_a_row or (numbers and old and "\n" not in new.strip())) and not _LINE_NUMBER.search(old):
+    if (in_a_row or (old and _LINE_NUMBER.match(new))) and not _LINE_NUMBER.search(old):
         yield "The new text seems to hold line numbers pasted from read_file."
     if hidden := sorted(
         name
@@ -84,13 +86,20 @@ def _text_warnings(new: str, old: str) -> Iterator[str]:
 
 
 def _cut_word(text: str, place: Place) -> str:
-    """Scripts without spaces between words have no letter case, and are left out by that."""
     for edge in (place.start, place.end):
-        pair = text[max(0, edge - 1) : edge + 1]
-        if len(pair) == 2 and all(c.isdigit() or c.lower() != c.upper() for c in pair):
-            left = re.split(r"\s", text[max(0, edge - 30) : edge])[-1]
-            return left + re.split(r"\s", text[edge : edge + 30])[0]
+        left, right = text[max(0, edge - 30) : edge], text[edge : edge + 30]
+        if cuts_word(left, right):
+            return re.split(r"\s", left)[-1] + re.split(r"\s", right)[0]
     return ""
+
+
+def _loses_indent(text: str, place: Place) -> bool:
+    """Whether the passage left out its line's indent, and the next new line lacks it too."""
+    left_out = re.split("[\r\n]", text[max(0, place.start - 200) : place.start])[-1]
+    if not left_out or left_out.strip() or "\n" in place.old.rstrip():
+        return False
+    indent = place.old[: len(place.old) - len(place.old.lstrip(" \t"))]
+    return bool(re.match(rf"[^\n]+\n{indent}\w", place.new))
 
 
 def _parse_fault(path: Path, text: str) -> str:

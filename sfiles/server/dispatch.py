@@ -1,9 +1,6 @@
 """One call, from raw arguments to the finished reply. Every reply leaves through `_finish`."""
 
-import asyncio
-import hashlib
 import inspect
-import json
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,27 +30,27 @@ _REMEMBERED_REFUSALS = 200
 
 
 async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = False) -> Reply:
-    call, label = Call(ctx, 0, _digest(name, sent), by_hand), shortened(one_line(name), 40)
+    call, label = Call(ctx, 0, "", by_hand).meaning(name, sent), shortened(one_line(name), 40)
     try:
-        call, arguments = await asyncio.to_thread(_prepare, call, name, sent)
+        call, arguments = await call.in_thread(_prepare, call, name, sent)
         label += "".join(f" {shortened(one_line(v), 80)}" for v in _subjects(arguments))
         handler = HANDLERS[name]
         if inspect.iscoroutinefunction(handler):
             reply = await handler(call, **arguments)
         else:
-            reply = await asyncio.to_thread(handler, call, **arguments)
+            reply = await call.in_thread(handler, call, **arguments)
         ctx.events.publish("call", label)
     except (Refusal, OSError) as fault:
         refusal = (
             fault if isinstance(fault, Refusal) else Refusal(f"{why(fault)}.", "Tell the user.")
         )
-        reply = await asyncio.to_thread(_refuse, call, refusal)
+        reply = await call.in_thread(_refuse, call, refusal)
         ctx.events.publish("refusal", f"{label}: {refusal.reason}")
     except Exception as bug:  # The app stays up, and the model still gets words.
         logging.getLogger(__name__).exception("%s failed", label)
         ctx.events.publish("notice", f"{label} hit a bug ({bug!r}). See sfiles.log.")
         reply = Reply("sfiles hit a bug. Tell the user.", is_error=True)
-    return await asyncio.to_thread(_finish, call, reply)
+    return await call.in_thread(_finish, call, reply)
 
 
 def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]:
@@ -69,7 +66,7 @@ def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]
     limit = ctx.settings.reply_chars
     pending = news.peek(ctx, _news_room(limit), _news_room(limit))
     room = limit - len(pending.text) - len(_PRIVACY) - 2
-    return replace(call, room=room, digest=_digest(name, arguments)), arguments
+    return replace(call, room=room).meaning(name, arguments), arguments
 
 
 def _tool_named(ctx: Context, name: str) -> Tool:
@@ -92,7 +89,7 @@ def _refuse(call: Call, refusal: Refusal) -> Reply:
     ctx.refused[call.digest] = refusal.reason
     for old in list(ctx.refused)[:-_REMEMBERED_REFUSALS]:
         ctx.refused.pop(old, None)
-    firm = "Stop: you already sent exactly this, and it will be refused every time. " * is_repeat
+    firm = "Stop: you already sent exactly this, and it was refused. " * is_repeat
     return Reply(f"{firm}{refusal}", is_private=isinstance(refusal, ShowsLines), is_error=True)
 
 
@@ -118,7 +115,3 @@ def _news_room(limit: int) -> int:
 def _subjects(arguments: dict[str, Any]) -> list[str]:
     shown = ("query", "text", "name", "command", "path", "source", "lines", "pages", "folder")
     return [arguments[name] for name in shown if name in arguments]
-
-
-def _digest(name: str, arguments: object) -> str:
-    return hashlib.sha256(json.dumps([name, arguments], sort_keys=True).encode()).hexdigest()[:24]

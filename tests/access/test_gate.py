@@ -248,3 +248,15 @@ async def test_a_pipe_is_refused_at_once(desk, shop):
         ("copy_files", {"source": "pipe", "destination": "b"}),
     ]:
         assert "not a regular file" in await desk.refused(tool, **arguments)
+
+
+async def test_a_note_on_a_subfolder_grants_nothing_of_its_own(desk, shop):
+    file = write(shop / "sub" / "a.txt", "x")
+    await desk.do(f"trust shop /files note {file.parent}: hello /files untrust shop")
+    assert not desk.ctx.gate.check(file).rule.trusted
+    await desk.do("grant shop read")
+    assert "read-only" in await desk.refused("propose_new_file", path="sub/b", content="x")
+    await desk.do("revoke shop")
+    assert not desk.ctx.gate.passes(file)
+    await desk.do(f"grant {shop} /files grant {file.parent}")
+    assert "Still granted inside it: ~/code/shop/sub" in await desk.do("revoke shop")

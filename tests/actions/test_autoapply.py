@@ -27,6 +27,8 @@ async def test_changes_are_made_at_once_and_can_be_undone(desk, shop):
         "package.json",
         "a/GNUmakefile",
         "rules.mk",
+        "common.mak",
+        "Makefile-dev",
         "PyProject.toml",
         ".github/ci.yml",
         "a/.x",

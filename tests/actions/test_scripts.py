@@ -1,5 +1,6 @@
 """Who decides that a project's command runs, and what the model hears of it."""
 
+import asyncio
 import json
 import sys
 
@@ -188,3 +189,11 @@ async def test_a_long_chat_is_reminded_once(desk, shop):
     write(shop / "package.json", json.dumps({"scripts": {"test": "echo"}}))
     replies = [await desk.call("list_proposals") for _ in range(130)]
     assert [n for n, reply in enumerate(replies) if "write_handoff" in reply] == [60]
+
+
+async def test_a_pile_of_calls_cannot_keep_a_run_from_starting(desk, shop):
+    projects.pytest_project(shop)
+    await desk.call("run_script", name="pytest")
+    pile = [desk.call("propose_new_file", path=f"f{n}", content="x") for n in range(80)]
+    await asyncio.gather(desk.do("apply 1"), *pile)
+    assert (await finished(desk)).outcome == "passed"

@@ -158,3 +158,18 @@ def test_a_newer_schema_is_refused_untouched(store, data):
     done = sfiles("status")
     assert done.returncode == 1 and "newer sfiles" in done.stderr
     assert (data / "state.db").read_bytes() == before
+
+
+async def test_a_save_during_apply_is_not_taken_for_a_torn_write(desk, shop, monkeypatch):
+    file = write(shop / "a.txt", "one\ntwo\nthree\n")
+    await desk.edit(file, "two\nthree\n", "")
+    monkeypatch.setattr(disk, "copy_metadata", lambda *_: bool(write(file, "one\ntwo\n")))
+    assert "stale" in await desk.cannot("apply 1")
+    assert file.read_bytes() == b"one\ntwo\n"
+
+
+async def test_the_queue_in_memory_follows_a_failed_transaction(desk):
+    await desk.propose("propose_new_file", path="a", content="x")
+    desk.ctx.store.rows("ALTER TABLE news RENAME TO elsewhere")
+    await desk.cannot("reject 1")
+    assert [proposal.number for proposal in desk.ctx.queue.waiting] == [1]

@@ -16,6 +16,8 @@ DECOMPOSED = unicodedata.normalize("NFD", "café")
         ("a  \nb\t\nc \n", "a\nb\nc", "a\nB\nc", "a  \nB\nc \n", "trailing spaces"),
         ("a\nb\n", "a \nb  ", "a \nB", "a\nB\n", "trailing spaces"),
         ("a\nb\nc\n", "2|b\n3|c", "2|B\n3|c", "a\nB\nc\n", "line numbers"),
+        ("a\n17\tapple\n", "2|17\tapple", "17\tpear", "a\n17\tpear\n", "line numbers"),
+        ("a\n404: x\n", "2: 404: x", "404: y", "a\n404: y\n", "line numbers"),
         ("a\nb\nb\n", "3|b", "B", "a\nb\nB\n", "line numbers"),
         ("a\n  b\n", "2|   b\n", "2|   B\n3|   C\n", "a\n  B\n  C\n", "line numbers"),
         ("a\r\nb", "1\ta\n2\tb\n", "1\ta\n2\tB\n", "a\r\nB", "line numbers"),
@@ -225,7 +227,16 @@ BODY = "".join(f"value_{n} = {n}\n" for n in range(40))
         ("a.md", "a\n", "a", "Wait... more is coming.\nThe other options remain the same.", None),
         ("a.py", "x = (\ny = 1\n", "y = 1", "y = 2", None),
         ("a.txt", "日本語です\n", "日本", "中国", None),
-        ("a.txt", "old_name = 1\n", "old", "new", None),
+        ("a.py", "max_size = 1\n", "size = 1", "size = 2", "inside a word: max_size"),
+        ("a.py", "rate = 1.5\n", "rate = 1", "rate = 3", "inside a word: 1.5"),
+        ("a.txt", "a\nb\n", "b", "2|c\nmore", "line numbers"),
+        ("a.js", "if (a) {\n    b()\n}\n", "  b()", "  c()\n  b()", "indented less"),
+        ("a.py", "def f():\n    b()\n", "b()", "b()\n\nc()", None),
+        ("a.py", "def f():\n    b()\n", "b()", "b()\n    c()", None),
+        ("a.js", "a\n", "a", "{\n  ...rest,\n  ...previous\n}", None),
+        ("a.txt", "a\n", "a", "# Other errors are handled here\n...     other = 1", None),
+        ("a.txt", "a\n", "a", "# Existing rows are left unchanged", None),
+        ("a.md", "It is _old_. Take 1.\n", "old", "new", None),
     ],
 )
 async def test_warnings_and_no_false_alarms(desk, shop, name, text, old, new, warning):
@@ -258,3 +269,29 @@ async def test_a_retyped_file_is_sent_to_copy_files(desk, shop):
     near = {"path": "c.py", "content": BODY.replace("= 7", "= 8")}
     assert "copy_files" in await desk.refused("propose_new_file", **near)
     assert "Warning: It is a retyped near-copy" in await desk.call("propose_new_file", **near)
+
+
+async def test_a_passage_is_not_found_again_in_another_place(desk, shop):
+    file = write(shop / "a.py", "retries = 1\nf()\nf()\n")
+    for old, new in [("retries = 1", "retries = 10"), ("retries = 1", "retries = 5")]:
+        await desk.edit(file, old, new)
+    assert "longer word" in (await desk.command("apply all")).refused[0]
+    await desk.edit(file, "3|f()", "g()")
+    await desk.edit(file, "3|f()", "h()")
+    assert "stale" in (await desk.command("apply 3 4")).refused[0]
+    assert file.read_bytes() == b"retries = 10\nf()\ng()\n"
+
+
+async def test_a_repeat_is_known_however_its_path_is_spelled(desk, shop):
+    file = write(shop / "a.py", "import os\n")
+    await desk.do("autoapply shop")
+    await desk.edit(file, "import os", "import os\nimport re")
+    edit = {"path": "a.py", "old_text": "import os", "new_text": "import os\nimport re"}
+    assert "already made" in await desk.call("propose_edit", **edit, replace_all=False)
+
+
+async def test_one_parent_is_picked_from_many_waiting_changes(desk, shop):
+    file = write(shop / "a.txt", "".join(f"<{n}>\n" for n in range(60)))
+    for n in range(60):
+        await desk.edit(file, f"<{n}>", f"[{n}]")
+    assert desk.ctx.queue.get(await desk.edit(file, "[20]\n[21]", "x")).parents == (21, 22)

@@ -177,3 +177,26 @@ async def test_undoing_a_deletion_brings_back_links_modes_and_times(desk, shop, 
     await desk.do("undo")
     assert (src / "link").readlink() == outside and (src / "a.py").stat().st_mtime == 1000
     assert [stat.S_IMODE((src / n).stat().st_mode) for n in ("a.py", "deep")] == [0o751, 0o700]
+
+
+@pytest.mark.parametrize("name", ["talk.key", "credentials/a.py"])
+async def test_what_only_sounds_secret_can_be_deleted_and_brought_back(desk, shop, name):
+    desk.set("tools.reorganize", True)
+    file = write(shop / name, b"PK\x03\x04")
+    await desk.call("propose_delete", path=name.split("/")[0])
+    await desk.do("apply 1 /files undo")
+    assert file.exists()
+
+
+async def test_proposals_that_follow_waiting_ones(desk, shop, src):
+    desk.set("tools.reorganize", True)
+    write(src / "key.pem", "x")
+    await desk.call("propose_folder", path="archive")
+    assert "archive/b.py" in await desk.call(
+        "propose_move", source="src/deep/b.py", destination="archive"
+    )
+    await desk.edit(src / "a.py", "a", "b")
+    reply = await desk.call("copy_files", source="src/*.p*", destination="out")
+    assert "leaves out waiting #3" in reply and "key.pem" in reply
+    said = await desk.refused("propose_edit", path="out/a.py", old_text="a", new_text="b")
+    assert "#4 still waits" in said

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -14,7 +15,7 @@ from sfiles.actions import attachments
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import repeat_of, submit
-from sfiles.base.display import one_line
+from sfiles.base.display import one_line, show_numbers
 from sfiles.base.refusal import Refusal
 from sfiles.changes import trees
 from sfiles.changes.proposal import NewFolder, Proposal
@@ -27,19 +28,21 @@ def copy_files(call: Call, source: str, destination: str) -> Reply:
     if repeated := repeat_of(call):
         return repeated
     typed = [line for line in source.splitlines() if line.strip()]
-    matches = [match for line in typed for match in _matches(ctx, line)]
+    left_out: list[Path] = []
+    matches = [match for line in typed for match in _matches(ctx, line, left_out)]
     if not matches:
         raise Refusal("source is empty.", "Send a path or a glob.")
     first = matches[0][0]
     target = ctx.gate.destination(destination, like=first.path)
     is_one = len(matches) == 1 and (not _MAGIC.search(typed[0]) or bool(target.path.suffix))
-    if is_one and not _means_folder(target, destination):
+    if is_one and not _means_folder(ctx, target, destination):
         pairs, made = [(first, target.path)], target.path
     else:
         pairs = [(file, target.path / name) for file, name in matches]
         made = pairs[0][1] if len(pairs) == 1 else target.path
     remark = "The original stays. Moving needs the user's setting tools.reorganize."
-    draft = trees.draft_copy(ctx.gate, pairs, made)
+    draft = trees.draft_copy(ctx.gate, pairs, made, left_out)
+    draft = _with_notice(ctx, draft, [file.path for file, _ in pairs])
     return submit(call, draft, "" if ctx.settings.reorganize else remark)
 
 
@@ -52,12 +55,12 @@ def propose_move(call: Call, source: str, destination: str) -> Reply:
     if is_twin and name != moved.path.name and name not in os.listdir(moved.path.parent):
         path = moved.path.with_name(name)
     else:
-        if _means_folder(target, destination):
+        if _means_folder(ctx, target, destination):
             target = ctx.gate.check(target.path / moved.path.name, write=True, like=moved.path)
         if within(path := target.path, moved.path):
             raise Refusal(f"{moved} cannot be moved into itself.", "Send another destination.")
         trees.require_vacant(target)
-    return repeat_of(call) or submit(call, trees.draft_move(ctx.gate, moved, path))
+    return submit(call, _with_notice(ctx, trees.draft_move(ctx.gate, moved, path), [moved.path]))
 
 
 def propose_delete(call: Call, path: str) -> Reply:
@@ -81,15 +84,33 @@ def _itself(ctx: Context, typed: str) -> Checked:
     return checked
 
 
-def _means_folder(target: Checked, typed: str) -> bool:
-    return target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\"))
+def _means_folder(ctx: Context, target: Checked, typed: str) -> bool:
+    will_be = any(
+        target.path in p.path.parents or (p.kind == "folder" and p.path == target.path)
+        for p in ctx.queue.waiting
+    )
+    return will_be or target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\"))
 
 
-def _matches(ctx: Context, typed: str) -> list[tuple[Checked, Path]]:
+def _with_notice(ctx: Context, draft: Proposal, sources: list[Path]) -> Proposal:
+    """A copy or move names its sources' bytes as they are now."""
+    changing = [
+        proposal.number
+        for proposal in ctx.queue.waiting
+        if proposal.kind not in ("run", "folder") and any(within(proposal.path, s) for s in sources)
+    ]
+    note = (
+        f"It leaves out waiting {show_numbers(changing[:10])}, and goes stale if that comes first."
+    )
+    return replace(draft, notes=(*draft.notes, note)) if changing else draft
+
+
+def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Checked, Path]]:
     """Each file or folder that one line of `source` names, with its name in the destination."""
     try:
-        found, _ = attachments.open_named(ctx, typed)
-        return [(found, Path(found.path.name))]
+        found, origin = attachments.open_named(ctx, typed)
+        named = found.path if origin else ctx.gate.locate(typed)
+        return [(found, Path(named.name if named.is_symlink() else found.path.name))]
     except Refusal:
         if not _MAGIC.search(typed):
             raise
@@ -98,10 +119,12 @@ def _matches(ctx: Context, typed: str) -> list[tuple[Checked, Path]]:
     base, pattern = ctx.gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
     matches: dict[Path, Checked] = {}
     for path in islice(_glob(ctx, base, pattern), trees.MOST_FILES + 1):
-        if not any(folder in matches for folder in path.parents) and (
-            file := ctx.gate.passes(path)
-        ):
+        if any(folder in matches for folder in path.parents) or ctx.gate.hides(path):
+            continue
+        if file := ctx.gate.passes(path):
             matches[path] = file
+        else:
+            left_out.append(path)
     if not matches:
         raise Refusal(f"Nothing matches {one_line(typed)}.", "Call list_folder to see the names.")
     return [(file, path.relative_to(base)) for path, file in matches.items()]

@@ -9,6 +9,7 @@ from sfiles.access.rules import Rule
 from sfiles.actions import attachments
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.submitting import require_not_pending
 from sfiles.base.display import one_line, shortened, show_numbers, show_path, show_time
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
@@ -57,11 +58,7 @@ def read_file(
     try:
         file, origin = attachments.open_named(ctx, path)
     except Missing:
-        if numbers := _waiting_for(ctx, ctx.gate.check(ctx.gate.locate(path, to_read=True))):
-            raise Refusal(
-                f"That file is not made yet: {numbers} still waits for the user.",
-                "Call list_proposals with wait=true.",
-            ) from None
+        require_not_pending(ctx, ctx.gate.check(ctx.gate.locate(path, to_read=True)))
         raise
     if numbers := _waiting_for(ctx, file):
         origin += f"Waiting changes are not in this text: {numbers}.\n"

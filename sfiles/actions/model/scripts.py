@@ -1,7 +1,5 @@
 """Running a project's commands, and handoffs."""
 
-import asyncio
-
 from sfiles.access.gate import Checked
 from sfiles.access.paths import within
 from sfiles.actions import handoffs, news, offering, running
@@ -25,13 +23,13 @@ _LONGEST_NOTE = 4000
 async def run_script(call: Call, name: str = "", folder: str = "") -> Reply:
     ctx = call.ctx
     deadline = ctx.loop.time() + WAIT_SECONDS
-    run = await asyncio.to_thread(_begin, call, name.strip(), folder)
+    run = await call.in_thread(_begin, call, name.strip(), folder)
     if isinstance(run, Reply):
         return run
     if not await ctx.runner.wait(run, max(0, deadline - ctx.loop.time())):
         return Reply(f"{name} is still running. Send this call again to collect its result.")
     if not call.by_hand:
-        await asyncio.to_thread(news.mark_told, ctx, run)
+        await call.in_thread(news.mark_told, ctx, run)
     return Reply(news.run_result(run, min(call.room, _LONGEST_DIGEST)), is_private=True)
 
 

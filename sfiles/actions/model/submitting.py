@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sfiles.access.gate import Checked
 from sfiles.access.paths import within
 from sfiles.actions import auto, carrying, views
 from sfiles.actions.context import Context
@@ -29,6 +30,16 @@ def recently(call: Call, state: str) -> Proposal | None:
     return next((p for p in decided if p.request == call.digest and p.state == state), None)
 
 
+def require_not_pending(ctx: Context, missing: Checked) -> None:
+    """Explains a path that is missing only because the change that makes it still waits."""
+    for proposal in ctx.queue.waiting:
+        if proposal.kind not in ("run", "delete", "edit") and within(missing.path, proposal.path):
+            raise Refusal(
+                f"{missing} is not made yet: #{proposal.number} still waits for the user.",
+                "Call list_proposals with wait=true, then send this again.",
+            )
+
+
 def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
     ctx = call.ctx
     with ctx.lock:
@@ -38,7 +49,7 @@ def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
                 return _already_waiting(other)
         ctx.queue.require_room()
         warnings = draft.warnings
-        if draft.kind != "run" and (rejected := recently(call, "rejected")):
+        if draft.kind != "run" and (rejected := _rejected_before(call, draft)):
             warnings += (f"The user rejected this same change as #{rejected.number}.",)
         proposal = ctx.queue.add(replace(draft, request=call.digest, warnings=warnings))
         outcome = _auto_apply(ctx, proposal)
@@ -49,6 +60,12 @@ def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
     lines += [f"Warning: {warning}" for warning in proposal.warnings]
     lines += [outcome, f"Not done yet: it waits for the user. {_WAIT}" if is_waiting else ""]
     return Reply("\n".join(filter(None, lines)))
+
+
+def _rejected_before(call: Call, draft: Proposal) -> Proposal | None:
+    rejected = (p for p in call.ctx.queue.decided(_RECENT) if p.state == "rejected")
+    same = (p for p in rejected if (p.path, p.change) == (draft.path, draft.change))
+    return recently(call, "rejected") or next(same, None)
 
 
 def _already_waiting(proposal: Proposal) -> Reply:

@@ -14,7 +14,7 @@ from sfiles.base.events import Event
 async def list_proposals(call: Call, wait: bool = False) -> Reply:
     ctx = call.ctx
     timed_out = wait and ctx.is_app and not await _decision(call)
-    lines = await asyncio.to_thread(_lines, ctx)
+    lines = await call.in_thread(_lines, ctx)
     if timed_out:
         lines.insert(0, "No decision yet. End your turn, and ask the user to decide in sfiles.")
     shown = list(fitting(lines, min(call.room, 3000) - 20))
@@ -32,7 +32,7 @@ async def _decision(call: Call) -> bool:
     unsubscribe = ctx.events.subscribe(hear)
     ctx.connection.waiting_calls += not call.by_hand
     try:
-        has_news = not call.by_hand and await asyncio.to_thread(news.is_pending, ctx)
+        has_news = not call.by_hand and await call.in_thread(news.is_pending, ctx)
         if has_news or not ctx.queue.waiting:
             return True
         ctx.events.publish("call", "The model waits for your decision.")

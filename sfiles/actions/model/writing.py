@@ -6,12 +6,13 @@ from dataclasses import replace
 from sfiles.access.gate import Checked
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.submitting import recently, repeat_of, submit
+from sfiles.actions.model.submitting import recently, repeat_of, require_not_pending, submit
 from sfiles.base.encoding import NotText
 from sfiles.base.refusal import Refusal
 from sfiles.changes.drafts import Located, ShowsLines, draft_edit, locate
 from sfiles.changes.edits import LARGEST_EDITABLE, is_made, spliced
 from sfiles.changes.metadata import is_read_only
+from sfiles.changes.passages import with_newlines
 from sfiles.changes.plans import bytes_now
 from sfiles.changes.preview import diff_of
 from sfiles.changes.proposal import Edit, NewFile, Proposal
@@ -30,6 +31,9 @@ def propose_edit(
         raise Refusal("old_text and new_text are the same.", "Put the changed text in new_text.")
     with ctx.lock:
         file = ctx.gate.check(ctx.gate.locate(path), write=True)
+        call = call.meaning(
+            file.path, with_newlines(old_text), with_newlines(new_text), replace_all
+        )
         if repeated := repeat_of(call):
             return repeated
         waiting = [
@@ -57,6 +61,7 @@ def propose_edit(
 def propose_new_file(call: Call, path: str, content: str) -> Reply:
     ctx, data = call.ctx, content.encode("utf-8")
     file = ctx.gate.destination(path)
+    same = call.meaning(file.path, content)
     if path.rstrip().endswith(("/", "\\")) or file.path.is_dir():
         raise Refusal(f"{file} is a folder's path.", "Add the file's name to it.")
     if file.path.suffix.lower() in _DOCUMENTS:
@@ -64,7 +69,7 @@ def propose_new_file(call: Call, path: str, content: str) -> Reply:
     if len(data) > LARGEST_EDITABLE:
         raise Refusal("The content is over 50 MB.", "Send less.")
     if os.path.lexists(file.path):
-        if (earlier := recently(call, "applied")) and bytes_now(file) == data:
+        if (earlier := recently(same, "applied")) and bytes_now(file) == data:
             return Reply(f"Proposal #{earlier.number} has already made this file. Go on.")
         raise Refusal(f"{file} already exists.", "Use propose_edit to change it, or a new name.")
     require_vacant(file)
@@ -73,11 +78,12 @@ def propose_new_file(call: Call, path: str, content: str) -> Reply:
     except NotText:
         raise Refusal("The content is not text.", "Use copy_files for other files.") from None
     warnings = (*new_file_warnings(file.path, content), *_duplicate_warning(call, file, content))
-    return repeat_of(call) or submit(call, Proposal(file.path, NewFile(data), extent, warnings))
+    return submit(same, Proposal(file.path, NewFile(data), extent, warnings))
 
 
 def _editable_bytes(ctx: Context, file: Checked, waiting: list[Proposal]) -> bytes | None:
     if (data := bytes_now(file)) is None and not waiting:
+        require_not_pending(ctx, file)
         missing = ctx.gate.missing(file)
         raise Refusal(missing.reason, f"{missing.next_step} (propose_new_file makes a new one.)")
     if data is not None and is_read_only(file.path):

@@ -47,9 +47,8 @@ def grant(ctx: Context, folder: Path, access: Access = "write") -> str:
     if access != "deny" and is_secret(folder):
         raise Refusal(f"{show_path(folder)} holds secrets and cannot be granted.")
     earlier = ctx.gate.rules.exactly(folder) or Rule(folder)
-    ctx.gate.rules.put(
-        replace(earlier, access=access, trusted=earlier.trusted and access != "deny")
-    )
+    trusted = earlier.trusted and access != "deny"
+    ctx.gate.rules.put(replace(earlier, access=access, trusted=trusted, inherits=False))
     if is_for_attachments:
         ctx.store.set_fact(attachments.GRANTED_ONCE, str(folder))
     for request in ctx.requests:
@@ -57,7 +56,7 @@ def grant(ctx: Context, folder: Path, access: Access = "write") -> str:
             requests.withdraw(ctx, request)
             if access != "deny":
                 news.tell(ctx, f"{show_path(request.folder)} is now granted.")
-    return _changed(ctx, _GRANTED[access].format(show_path(folder)))
+    return _changed(ctx, _GRANTED[access].format(show_path(folder)) + _inner(ctx, folder, access))
 
 
 def revoke(ctx: Context, folder: Path) -> str:
@@ -69,11 +68,12 @@ def revoke(ctx: Context, folder: Path) -> str:
     rules.remove(folder)
     outer = rules.governing(folder)
     still = f" The rule for {show_path(outer.path)} now covers it." if outer else ""
-    return _changed(ctx, f"Revoked {show_path(folder)}.{still}")
+    return _changed(ctx, f"Revoked {show_path(folder)}.{still}{_inner(ctx, folder, 'deny')}")
 
 
 def trust(ctx: Context, folder: Path, trusted: bool) -> str:
-    ctx.gate.rules.put(replace(_rule_for(ctx, folder), trusted=trusted))
+    for rule in _with_heirs(ctx, folder):
+        ctx.gate.rules.put(replace(rule, trusted=trusted))
     what = f"Trusted {{}}. {TRUST_RISK}" if trusted else "Checks in {} ask again."
     return _changed(ctx, what.format(show_path(folder)))
 
@@ -86,10 +86,11 @@ def note(ctx: Context, folder: Path, text: str) -> str:
 
 
 def commits(ctx: Context, folder: Path, on: bool) -> str:
-    rule = _rule_for(ctx, folder)
+    rules = _with_heirs(ctx, folder)
     if on and not any((place / ".git").exists() for place in (folder, *folder.parents)):
         raise Refusal(f"{show_path(folder)} is not in a git repository.")
-    ctx.gate.rules.put(replace(rule, commit=on))
+    for rule in rules:
+        ctx.gate.rules.put(replace(rule, commit=on))
     return _changed(ctx, f"Commits are {'on' if on else 'off'} in {show_path(folder)}.")
 
 
@@ -135,7 +136,7 @@ def attach(ctx: Context, file: Path, name: str = "") -> Path:
 
 
 def _rule_for(ctx: Context, folder: Path) -> Rule:
-    """A folder inside a grant gets a rule of its own, which starts out like the one above."""
+    """A folder inside a grant gets a rule of its own, whose access follows the one above."""
     rule = ctx.gate.rules.governing(folder)
     if not rule or rule.access == "deny":
         raise Refusal(f"{show_path(folder)} is not granted.", "Grant it first.")
@@ -143,7 +144,19 @@ def _rule_for(ctx: Context, folder: Path) -> Rule:
         return exact
     if not os.path.isdir(folder):
         raise Refusal(f"{show_path(folder)} is not a folder.", "Check the spelling.")
-    return replace(rule, path=folder, note="")
+    return replace(rule, path=folder, note="", inherits=True)
+
+
+def _with_heirs(ctx: Context, folder: Path) -> list[Rule]:
+    heirs = [r for r in ctx.gate.rules.all if r.inherits and folder in r.path.parents]
+    return [_rule_for(ctx, folder), *heirs]
+
+
+def _inner(ctx: Context, folder: Path, access: str) -> str:
+    """Names the grants inside a folder that are now more open than it is."""
+    inner = [r for r in ctx.gate.rules.granted if folder in r.path.parents and r.access != access]
+    names = ", ".join(show_path(rule.path) for rule in inner if not rule.inherits)
+    return f" Still granted inside it: {names}." if names and access != "write" else ""
 
 
 def _changed(ctx: Context, sentence: str) -> str:

@@ -42,7 +42,8 @@ _FILLER = frozenset(
 )
 _EXCEPTION = re.compile(
     r"(?i)\b(?:except\w*|but|not|without|apart|aside|besides|other than|save|exclud\w*|minus|skip"
-    r"\w*|only|unless|leav\w*|keep\w*|bar|omit\w*|ignor\w*)\b|n['’]t\b|#[0-9]"
+    r"\w*|only|unless|leav\w*|keep\w*|bar|omit\w*|ignor\w*)\b|n['’]t\b|[0-9]"
+    r"|\b(?:reject|undo|hold|drop|first|last)\b"
 )
 _NEGATION = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t|\bdont)\s*$")
 _FOLDER_CLAUSE = re.compile(
@@ -141,12 +142,7 @@ def _decision(verb: str, rest: str, later: str) -> tuple[Order, str]:
             refused = f"`{verb} all` takes no exceptions. Give the numbers: {verb} 7 8"
             return replace(order, refused=refused), rest
         return replace(order, all=True), rest
-    if (
-        verb == "keep"
-        or not _is_filler(rest)
-        or re.search("[0-9]", rest)
-        or _EXCEPTION.search(rest)
-    ):
+    if verb == "keep" or not _is_filler(rest) or _EXCEPTION.search(rest):
         raise _usage(verb)
     return order, rest
 
@@ -204,10 +200,17 @@ def _without_contradictions(orders: list[Order]) -> list[Order]:
     return [checked for order in orders for checked in _checked_against(order, orders)]
 
 
+def _is_open_ended(*pair: Order) -> bool:
+    """A bare `undo` is clear beside a bare `apply`, as they never mean the same change at once."""
+    if any(order.verb == "undo" for order in pair):
+        return any(order.all for order in pair)
+    return any(not order.numbers for order in pair)
+
+
 def _checked_against(order: Order, orders: list[Order]) -> Iterator[Order]:
     contrary = [other for other in orders if {order.verb, other.verb} in _CONTRARY]
-    if any(other.all or order.all for other in contrary):
-        yield Order(order.verb, refused="`all` takes no exceptions. Give the numbers instead.")
+    if any(_is_open_ended(order, other) for other in contrary):
+        yield Order(order.verb, refused="These commands may contradict. Give each its numbers.")
         return
     disputed = [n for n in order.numbers if any(n in other.numbers for other in contrary)]
     if disputed:

@@ -30,7 +30,7 @@ def carry_out(ctx: Context, orders: Sequence[Order], cwd: Path) -> Outcome:
         for step in _steps(ctx, pin(ctx, order), cwd):
             try:
                 outcome.done.append(step())
-            except Refusal as refusal:
+            except (Refusal, OSError) as refusal:
                 outcome.refused.append(str(refusal))
     return outcome
 
