@@ -1,6 +1,7 @@
 """A 5,000-line diff on screen, beside Textual's `Static` holding Rich's `Syntax`."""
 
 import asyncio
+import gc
 import time
 from pathlib import Path
 
@@ -43,6 +44,7 @@ async def ours(ctx: Context, file: Path) -> tuple[float, float]:
         await app.first_frame.wait()
         await call_tool(ctx, "read_file", {"path": str(file)})
         leave = ctx.events.subscribe(lambda event: arrivals.append(time.perf_counter()))
+        gc.collect()  # or the peer's leavings are collected on this clock
         edit = {"path": str(file), "old_text": before, "new_text": after}
         reply = await call_tool(ctx, "propose_edit", edit)
         assert not reply.is_error, reply.text
@@ -50,10 +52,8 @@ async def ours(ctx: Context, file: Path) -> tuple[float, float]:
             await asyncio.sleep(0.001)
         await painted(app)
         shown = time.perf_counter()
-        assert (
-            len(page.span) >= LINES
-            and "price_0" in app.pager.render_line(2).text + app.pager.render_line(0).text
-        )
+        text = "".join(app.pager.render_line(y).text for y in range(10))
+        assert len(page.span) >= LINES and "def price_0" in text, text
         while app.work.tasks:
             await asyncio.wait(app.work.tasks)
         await painted(app)

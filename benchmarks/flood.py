@@ -64,6 +64,7 @@ async def measure(shop: Path) -> None:
             took = time.perf_counter() - began
             await pilot.pause()
             assert app.pager.shown.stop == LINES
+            held = len(app.pager.page.span)
     half = max(sizes[: len(sizes) // 2 + 1])
     print_table(
         f"{LINES:,} coloured lines in the Checks pane",
@@ -77,6 +78,7 @@ async def measure(shop: Path) -> None:
                 "",
                 "",
             ],
+            ["Lines held at the end", f"{held:,}", "", ""],
             ["Memory gained by half way", show_size(half - before), "", ""],
             ["Memory gained by the end", show_size(max(sizes) - before), "", ""],
         ],

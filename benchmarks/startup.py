@@ -27,8 +27,8 @@ Empty().run()
 
 
 @contextmanager
-def in_terminal(command: list[str]) -> Iterator[tuple[int, int]]:
-    """Yields the process's id, and the descriptor from which its screen is read."""
+def in_terminal(command: list[str]) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
+    """Yields the process, and the descriptor from which its screen is read."""
     import pty
 
     ours, theirs = pty.openpty()
@@ -37,7 +37,7 @@ def in_terminal(command: list[str]) -> Iterator[tuple[int, int]]:
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | size
     ) as process:
         try:
-            yield process.pid, ours
+            yield process, ours
         finally:
             process.kill()
             os.close(ours)
@@ -60,9 +60,9 @@ def first_frame(command: list[str]) -> float:
 
 
 def idle_share(command: list[str]) -> float:
-    with in_terminal(command) as (pid, terminal):
+    with in_terminal(command) as (app, terminal):
         drain(terminal, 15)  # for the server to load and the index to be built
-        process = psutil.Process(pid)
+        process = psutil.Process(app.pid)
         before = sum(process.cpu_times()[:4])
         drain(terminal, IDLE_SECONDS)
         return (sum(process.cpu_times()[:4]) - before) / IDLE_SECONDS
@@ -73,13 +73,16 @@ def main() -> None:
         print("The start-up benchmark needs a POSIX pseudo-terminal.")
         return
     with scratch_home() as home:
+        # Both use compiled modules, as an installed program does. The first round makes them.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(home.parent / "compiled")
         (shop := home / "shop").mkdir()
         subprocess.run([*SFILES, "grant", str(shop)], check=True, capture_output=True)
         for number in range(WAITING):
             call = ["call", "propose_new_file", f"path={shop}/{number}.py", "content=x = 1"]
             subprocess.run([*SFILES, *call], check=True, capture_output=True)
         app, empty = [*SFILES, "--port", "0"], [sys.executable, "-c", EMPTY]
-        rounds = [(first_frame(app), first_frame(empty)) for _ in range(ROUNDS)]
+        rounds = [(first_frame(app), first_frame(empty)) for _ in range(ROUNDS + 1)][1:]
         share = idle_share(app)
     ours, peer = (percentile(column, 50) for column in zip(*rounds, strict=True))
     print_table(

@@ -42,9 +42,9 @@ async def run_app(
                 await (script(ctx) if script else asyncio.sleep(0))
                 await asyncio.Future()
 
-        _on_signals(app.exit)
+        _on_signals(app.stop)
         server = asyncio.create_task(serve_behind_the_screen())
-        server.add_done_callback(lambda _: app.exit() if app.is_running else None)
+        server.add_done_callback(lambda _: app.stop() if app.is_running else None)
         try:
             await app.run_async()
         finally:

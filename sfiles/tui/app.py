@@ -33,7 +33,7 @@ from sfiles.tui.panes.waiting import Waiting
 from sfiles.tui.shortcuts import Shortcuts
 from sfiles.tui.work import Feed, Work
 
-_TICK_SECONDS = 1.0
+_TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 1.7
 _BURST_SECONDS = 10.0
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
 _NOT_READ_YET = views.View((), (), "", (), None, None, Connection(), False)
@@ -79,11 +79,13 @@ class SfilesApp(App[None], inherit_bindings=False):
         self._window_title = ""
         self._last_arrival = -_BURST_SECONDS
         self._may_draw = False
+        self._aside: asyncio.Task[Any] | None = None
         self._leaving = ExitStack()
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
-        self.theme = self._chosen_theme()
-        self.palette = themes.console_for(self.current_theme, self.no_color)
+        self._theme_asked: str | None = None
+        self.theme = themes.DARK.name
+        self.palette = self.console
 
     @property
     def is_wide(self) -> bool:
@@ -109,10 +111,10 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self._begin)
 
     async def on_unmount(self) -> None:
-        self._may_draw = False
         self._leaving.close()
-        self._write(_RESTORE_TITLE)
         await self.work.close()
+        self._may_draw = False
+        self._write(_RESTORE_TITLE)
 
     def on_resize(self) -> None:
         if self.first_frame.is_set():
@@ -166,11 +168,19 @@ class SfilesApp(App[None], inherit_bindings=False):
                 (suspension := self.suspend()).__enter__()
                 # Textual would not resume after an exception, so it is told of none.
                 stack.callback(suspension.__exit__, None, None, None)
-            self._may_draw = False
+            self._may_draw, self._aside = False, asyncio.current_task()
             try:
                 yield
             finally:
-                self._may_draw = self.is_running
+                self._may_draw, self._aside = True, None
+
+    def stop(self) -> None:
+        """The terminal is taken back first, or Textual's input thread would outlive the app."""
+        if self._aside:
+            self._aside.add_done_callback(lambda _: self.exit())
+            self._aside.cancel()
+        else:
+            self.exit()
 
     def draw(self) -> None:
         """Cheap enough to follow anything: each widget repaints only if its lines differ."""
@@ -203,7 +213,11 @@ class SfilesApp(App[None], inherit_bindings=False):
 
     async def _tick(self) -> None:
         while True:
-            await asyncio.sleep(_TICK_SECONDS)
+            is_counting = (
+                self.ctx.clock() - (self.view.connection.last_call or 0) < 60
+                or self.checks.live_line()
+            )
+            await asyncio.sleep(_TICK_SECONDS if is_counting else _IDLE_TICK_SECONDS)
             with self.work.catching():
                 self.messages = [m for m in self.messages if m.until > time.monotonic()]
                 self.pane.poll()
@@ -244,11 +258,8 @@ class SfilesApp(App[None], inherit_bindings=False):
             w.proposal.number not in known for w in view.waiting
         ):
             self._ring()
-        if (theme := self._chosen_theme()) != self.theme:
-            self.theme = theme
-            self.palette = themes.console_for(self.current_theme, self.no_color)
-            for canvas in self.query(Canvas):
-                canvas.refresh()
+        if self.ctx.settings.theme != self._theme_asked:
+            self._take_theme(self.ctx.settings.theme)
 
     def _show_index(self, index: Progress) -> None:
         self.index = index
@@ -259,9 +270,16 @@ class SfilesApp(App[None], inherit_bindings=False):
         if is_news and self.ctx.settings.bell and self._may_draw:
             self.bell()
 
-    def _chosen_theme(self) -> str:
-        chosen = self.ctx.settings.theme
-        return chosen if chosen in self.theme_names else themes.DARK.name
+    def _take_theme(self, name: str) -> None:
+        self._theme_asked = name
+        if name in self.theme_names:
+            self.theme = name
+        else:
+            self.refuse(f"There is no theme {name}. Press , to pick one.")
+        true_colour = self.is_headless or self.console.color_system == "truecolor"
+        self.palette = themes.console_for(self.current_theme, self.no_color, true_colour)
+        for canvas in self.query(Canvas):
+            canvas.refresh()
 
     def _write(self, sequence: str) -> None:
         """Textual has no public way to set the terminal's title."""

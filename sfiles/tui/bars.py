@@ -40,16 +40,16 @@ def header(app: "SfilesApp", width: int) -> list[Text]:
 def tabs(app: "SfilesApp", width: int) -> list[Text]:
     if app.is_wide:
         return []
-    for gap, has_badges in ((" ", True), ("", True), ("", False)):
+    for gap, badged in ((" ", "12345"), ("", "124"), ("", "1")):
         line = styled(gap)
-        for number, pane in enumerate(app.panes, 1):
-            badge, style = pane.badge() if has_badges or number == 1 else ("", "")
+        for number, pane in zip("12345", app.panes, strict=True):
+            badge, style = pane.badge() if number in badged else ("", "")
             badge = badge and f" {badge}"
             if pane is app.pane:
                 tab = styled((f" {number} {pane.name}{badge} ", "info.badge"))
             else:
-                tab = styled(" ", hint(str(number), pane.name), (badge, style), gap)
-            line.append_text(styled(clickable(tab, str(number)), gap))
+                tab = styled(" ", hint(number, pane.name), (badge, style), " ")
+            line.append_text(styled(clickable(tab, number), gap))
         if line.cell_len <= width:
             break
     return [line]

@@ -37,6 +37,9 @@ class Key:
         return show_key(self.names[0])
 
 
+_DECLARED: dict[type, tuple[Key, ...]] = {}
+
+
 def key(
     names: str,
     label: str,
@@ -58,8 +61,11 @@ def key(
 
 def keys_of(owner: type) -> tuple[Key, ...]:
     """A class's own keys first, in the order written."""
-    methods = (member for base in owner.__mro__ for member in vars(base).values())
-    return tuple(found for m in methods if isinstance(found := getattr(m, "key", None), Key))
+    if owner not in _DECLARED:
+        members = (member for base in owner.__mro__ for member in vars(base).values())
+        found = (getattr(member, "key", None) for member in members)
+        _DECLARED[owner] = tuple(key for key in found if isinstance(key, Key))
+    return _DECLARED[owner]
 
 
 def show_key(name: str) -> str:

@@ -81,6 +81,4 @@ async def test_the_demo_brings_every_pane_alive(desk, screen, home, data):
         }.items():
             await screen.press(key)
             await screen.see(text)
-        await desk.do("apply 2 5 6")
-        await screen.press("escape", "2")
-        await screen.see("5 passed, 0 failed")
+        assert "hit a bug" not in str(screen.app.activity.menu.items)

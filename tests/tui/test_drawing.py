@@ -1,11 +1,13 @@
 import pytest
 from rich.cells import cell_len
+from rich.color import ColorSystem
 
 from sfiles.actions import requests
 from sfiles.actions.context import Request
 from sfiles.base.encoding import Encoding
 from sfiles.changes.diff import Diff
 from sfiles.tui.drawing.diffs import DiffPage
+from sfiles.tui.drawing.themes import DARK, LIGHT, console_for, styles_of
 from tests.forms.making import sample_form
 from tests.rig import write
 from tests.tui.conftest import CART
@@ -69,6 +71,24 @@ async def test_colours_follow_the_theme_and_v_goes_side_by_side(desk, screen, ca
     assert desk.ctx.settings.theme == "sfiles-light"
     assert sum(screen.style_of("round").bgcolor.triplet) > 2 * sum(dark.bgcolor.triplet)
     assert "-     return sum(items)" in screen.line_with("round")
+
+
+async def test_every_theme_draws_and_an_unknown_one_is_named(desk, screen, cart):
+    for name in screen.app.theme_names:
+        styles_of(screen.app.available_themes[name], no_color=False)
+    desk.set("app.theme", "nosuch")
+    await screen.see("There is no theme nosuch")
+    assert screen.app.theme == "sfiles-dark"
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT])
+def test_changes_stay_red_and_green_among_256_colours(theme):
+    console = console_for(theme, no_color=False, true_colour=False)
+    added, removed = (
+        console.get_style(name).bgcolor.downgrade(ColorSystem.EIGHT_BIT).get_truecolor()
+        for name in ("added", "removed")
+    )
+    assert added.green > added.red and removed.red > removed.green
 
 
 async def test_the_border_says_how_much_is_unseen(desk, screen, shop):

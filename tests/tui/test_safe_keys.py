@@ -23,9 +23,12 @@ SENTENCES = [
 ]
 
 
-async def test_typing_pastes_and_held_keys_change_nothing(desk, screen, cart, home, real_pace):
+async def test_typing_pastes_and_held_keys_change_nothing(
+    desk, screen, cart, home, real_pace, monkeypatch
+):
     requests.ask_for_folder(desk.ctx, write(home / "tax" / "x", "").parent)
     await screen.see("y Grant")
+    monkeypatch.setattr("sfiles.tui.keyboard.TYPING_SECONDS", 0.3)
     for sentence in SENTENCES:
         await screen.until(lambda: screen.app.keyboard.is_quiet)
         await screen.type(sentence)
@@ -37,6 +40,16 @@ async def test_typing_pastes_and_held_keys_change_nothing(desk, screen, cart, ho
     assert screen.app.is_running and cart.read_bytes() == CART.encode()
     await screen.press("a")
     assert b"round" in cart.read_bytes()
+
+
+async def test_a_pause_between_words_is_still_typing(screen, cart, real_pace):
+    await screen.type("is ")
+    late = events.Key("a", "a")
+    late.time += 0.5
+    screen.app.messages.clear()
+    screen.app.post_message(late)
+    await screen.see("Ignored")
+    assert cart.read_bytes() == CART.encode()
 
 
 async def test_typing_is_known_as_such_after_a_stall(screen, cart, real_pace):

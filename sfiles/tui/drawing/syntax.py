@@ -1,6 +1,7 @@
 """Syntax colours and changed words, as spans over a line."""
 
 import re
+import time
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
@@ -49,6 +50,8 @@ def colours(file_name: str, lines: Sequence[str]) -> list[list[Span]]:
             if number:
                 spans.append([])
                 column = 0
+                if len(spans) % 10 == 0:
+                    time.sleep(0)  # lets the event loop in, which else waits 5 ms for each turn
             if style and piece:
                 spans[-1].append(Span(column, column + len(piece), style))
             column += len(piece)

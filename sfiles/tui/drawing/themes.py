@@ -35,9 +35,23 @@ LIGHT = Theme(
 )
 
 
-def console_for(theme: Theme, no_color: bool) -> Console:
+# Faint washes all turn black or grey among 256 colours, so these stand in: for dark, for light.
+_COARSE = {
+    "added": (22, 194),
+    "removed": (52, 224),
+    "added.word": (28, 157),
+    "removed.word": (88, 217),
+    "selected": (238, 189),
+}
+
+
+def console_for(theme: Theme, no_color: bool, true_colour: bool) -> Console:
     """Text names its styles, and this console looks them up, so a new theme needs no new text."""
-    return Console(theme=RichTheme(styles_of(theme, no_color)))
+    styles = styles_of(theme, no_color)
+    if not (true_colour or no_color):
+        for name, (dark, light) in _COARSE.items():
+            styles[name] = Style(bgcolor=f"color({dark if theme.dark else light})")
+    return Console(theme=RichTheme(styles))
 
 
 def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:

@@ -215,7 +215,14 @@ class Pager(Canvas):
         return index, part and min(part, len(self.page.rows(index, width)) - 1)
 
     def _last_top(self, width: int, height: int) -> Place:
-        return self._stepped((self.page.span.stop, 0), -height, width)
+        """The furthest that it scrolls. While that is far off, the end is not laid out."""
+        span = self.page.span
+        if (
+            not self._following
+            and max(self._top[0], span.start) + 2 * height + _WHEEL_ROWS < span.stop
+        ):
+            return span.stop - height, 0
+        return self._stepped((span.stop, 0), -height, width)
 
     def _stepped(self, place: Place, rows: int, width: int) -> Place:
         span, index, part = self.page.span, place[0], place[1] + rows

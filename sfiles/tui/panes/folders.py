@@ -30,6 +30,9 @@ class Folders(Pane[Folder]):
     def show(self, view: View) -> None:
         self.menu.fill(view.folders)
 
+    def poll(self) -> None:
+        self.app.overview.poll()  # A folder may have gone missing.
+
     def identity(self, item: Folder) -> object:
         return item.rule.path
 

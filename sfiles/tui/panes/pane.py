@@ -45,7 +45,7 @@ class Pane(Generic[T]):
         pass
 
     def poll(self) -> None:
-        """Called every second while this is the open pane."""
+        """Called every second or two while this is the open pane."""
 
     def chosen(self) -> T:
         if (item := self.menu.selected) is None:

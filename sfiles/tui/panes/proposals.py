@@ -126,8 +126,8 @@ class ProposalPane(Pane[Listed]):
             number, version, page = loaded
             self._pages = self._pages | {number: (version, page)}
             self._loading.poke()
-        else:
-            self._colouring.poke()
+        else:  # The plain diff is painted first, with no other thread in its way.
+            self.app.call_after_refresh(self._coloured, True)
 
     def _colour_one(self) -> bool:
         pages = self._pages

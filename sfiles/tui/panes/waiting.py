@@ -98,7 +98,12 @@ class Waiting(ProposalPane):
         async def in_editor(scratch: amending.Scratch) -> None:
             with self.app.stepping_aside():
                 editor = await asyncio.create_subprocess_exec(*scratch.command)
-                status = await editor.wait()
+                try:
+                    status = await editor.wait()
+                except asyncio.CancelledError:  # The app is ending, and the terminal with it.
+                    editor.terminate()
+                    await editor.wait()
+                    raise
             self.app.work.act(amending.close_scratch, scratch, status, then=self._amended)
 
         work = self.app.work

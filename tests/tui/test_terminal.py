@@ -1,0 +1,36 @@
+import os
+import sys
+
+import pytest
+
+from benchmarks.startup import SFILES, drain, in_terminal
+from tests.rig import opened_desk, write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX pseudo-terminal")
+
+
+async def test_a_signal_ends_the_app_while_an_editor_has_the_terminal(
+    data, gate, shop, monkeypatch
+):
+    async with opened_desk(data) as desk:
+        await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="proposed")
+    editor = write(shop / "editor.py", "print('editing', flush=True)\ninput()\n")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
+    with in_terminal([*SFILES, "--port", "0"]) as (process, terminal):
+        drain(terminal, 60, until=b"proposed")
+        os.write(terminal, b"e")
+        drain(terminal, 60, until=b"editing")
+        process.terminate()
+        drain(terminal, 60, until=b"\x1b[23;0t")  # The title is put back last.
+        assert process.wait(60) == 0
+
+
+def test_the_demo_runs_in_a_terminal_and_leaves_nothing_behind(home, monkeypatch):
+    (scratch := home.parent / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with in_terminal([*SFILES, "demo"]) as (process, terminal):
+        drain(terminal, 60, until=b"\x1b]2;(1) sfiles\x07")
+        os.write(terminal, b"q")
+        drain(terminal, 60, until=b"\x1b[?1049l")  # back from the alternate screen
+        assert process.wait(60) == 0
+    assert set(home.parent.rglob("*")) == {home, scratch}
