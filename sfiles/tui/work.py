@@ -97,9 +97,14 @@ class Feed(Generic[T]):
 
     async def _run(self) -> None:
         async with self._turn:
-            self._next, began = None, time.monotonic()
-            try:
-                self._show(await asyncio.to_thread(self._read))
-            finally:
-                cost = time.monotonic() - began
-                self._poll_at = began + min(60, max(_POLL_SECONDS, cost / _POLL_SHARE))
+            self._next = None
+            self._show(await asyncio.to_thread(self._timed_read))
+
+    def _timed_read(self) -> T:
+        """Elapsed time counts for a tenth: it may be a child's work, or only a busy machine."""
+        began, cpu = time.monotonic(), time.thread_time()
+        try:
+            return self._read()
+        finally:
+            cost = max(time.thread_time() - cpu, (time.monotonic() - began) / 10)
+            self._poll_at = began + min(60, max(_POLL_SECONDS, cost / _POLL_SHARE))
