@@ -16,7 +16,7 @@ from sfiles.tui.app import SfilesApp
 SHOTS = [
     ("narrow", (80, 24), "sfiles-dark", ["escape"]),
     ("wide", (130, 34), "sfiles-dark", ["down"]),
-    ("light", (80, 24), "sfiles-light", ["down", "down", "down"]),
+    ("light", (90, 30), "sfiles-light", ["escape"]),
 ]
 
 

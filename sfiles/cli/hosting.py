@@ -1,6 +1,7 @@
 """Runs the server on one event loop, with the screen or without."""
 
 import asyncio
+import gc
 import importlib
 import logging
 import signal
@@ -31,6 +32,8 @@ async def run_app(
     """`script` runs beside the app once the server listens."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The app needs a terminal.", "Without one, use: sfiles serve")
+    # Start-up makes little garbage, and looking for it took a tenth of the time to the first frame.
+    gc.disable()
     from sfiles.tui.app import SfilesApp
 
     async with _opened_as_app(data, granted) as ctx:
@@ -38,6 +41,8 @@ async def run_app(
 
         async def serve_behind_the_screen() -> None:
             await app.first_frame.wait()
+            gc.freeze()
+            gc.enable()
             async with serving(ctx, port):
                 await (script(ctx) if script else asyncio.sleep(0))
                 await asyncio.Future()

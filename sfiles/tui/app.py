@@ -277,10 +277,10 @@ class SfilesApp(App[None], inherit_bindings=False):
 
     def _take_theme(self, name: str) -> None:
         self._theme_asked = name
-        if name in self.theme_names:
-            self.theme = name
-        else:
+        if name not in self.theme_names:
             self.refuse(f"There is no theme {name}. Press , to pick one.")
+        elif name != self.theme:
+            self.theme = name
         true_colour = self.is_headless or self.console.color_system == "truecolor"
         self.palette = themes.console_for(self.current_theme, self.no_color, true_colour)
         for canvas in self.query(Canvas):
