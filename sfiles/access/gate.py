@@ -81,6 +81,7 @@ class Gate:
     def __init__(self, data: DataFolder) -> None:
         self.protected = Protected(data)
         self.rules = Rules(data / "folders.toml", self.protected)
+        self.last_resort: Path | None = None  # a grant where a bare new name is not meant to go
 
     def roots(self) -> list[Checked]:
         """The outermost granted folders that are there now."""
@@ -183,6 +184,7 @@ class Gate:
         ]
         # A rule inside another grant is a place to find a file, but not a second place to make one.
         outermost = [folder for folder in folders if not self.rules.governing(folder.parent)]
+        outermost = [folder for folder in outermost if folder != self.last_resort]
         return named + [
             path
             for folder in folders

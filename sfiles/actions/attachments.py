@@ -12,6 +12,7 @@ from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 from sfiles.lmstudio.attachments import Attachment, copy_into, recent
 
+_PREFIX = "attached"
 GRANTED_ONCE = "attachments_granted_once"
 
 
@@ -34,20 +35,31 @@ def offered(ctx: Context) -> list[Attachment]:
 
 def open_named(ctx: Context, typed: str) -> tuple[Checked, str]:
     """The file that a tool names, in a grant or attached, and a line for the reply if attached."""
-    name = tidy(typed)
-    named = (a for a in offered(ctx) if folded(a.name) == folded(name.name))
-    attachment = next(named, None) if len(name.parts) == 1 else None
-    try:
-        found = ctx.gate.existing(typed)
-    except Refusal:
-        if not attachment:
-            raise
-    else:
-        # An earlier copy must not hide a newer attachment of the same name.
-        folder = folder_of(ctx)
-        if not (attachment and folder and within(found.path, folder)):
-            return found, ""
+    *above, name = tidy(typed).parts or ("",)
+    named = (a for a in offered(ctx) if folded(a.name) == folded(name))
+    attachment = next(named, None) if above in ([], [_PREFIX]) else None
+    if not attachment:
+        return ctx.gate.existing(typed), ""
+    if granted := _granted_namesake(ctx, typed):
+        return granted, f"The attachment of this name is {_PREFIX}/{attachment.name}.\n"
     return fetch(ctx, attachment)
+
+
+def names(ctx: Context) -> list[str]:
+    """What the model can send as a path for each attachment."""
+    return [
+        f"{_PREFIX}/{name}" if _granted_namesake(ctx, name) else name
+        for name in list(dict.fromkeys(attachment.name for attachment in offered(ctx)))[:10]
+    ]
+
+
+def _granted_namesake(ctx: Context, typed: str) -> Checked | None:
+    """An earlier copy does not count, as it must not hide a newer attachment of the same name."""
+    try:
+        found, folder = ctx.gate.existing(typed), folder_of(ctx)
+    except Refusal:
+        return None
+    return None if folder and within(found.path, folder) else found
 
 
 def fetch(ctx: Context, attachment: Attachment) -> tuple[Checked, str]:

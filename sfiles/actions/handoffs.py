@@ -39,11 +39,11 @@ def latest(ctx: Context) -> list[Handoff]:
 
 
 def covering(ctx: Context, folder: Path) -> Handoff | None:
-    """The handoff of the nearest folder at or above this one, or else the newest inside it."""
+    """The newest handoff at or above this folder, or else the newest inside it."""
     handoffs = latest(ctx)
     above = [handoff for handoff in handoffs if within(folder, handoff.folder)]
-    inside = (handoff for handoff in handoffs if within(handoff.folder, folder))
-    return max(above, key=lambda h: len(h.folder.parts), default=None) or next(inside, None)
+    inside = [handoff for handoff in handoffs if within(handoff.folder, folder)]
+    return next(iter(above + inside), None)
 
 
 def project_around(ctx: Context, path: Path) -> Path:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from sfiles.actions import auto, news, offering
+from sfiles.actions import attachments, auto, news, offering
 from sfiles.actions.context import Context
 from sfiles.base import endpoint
 from sfiles.base.display import counted, show_path
@@ -44,6 +44,7 @@ async def opened(
         stack.callback(store.close)
         ctx = Context(data, store, settings, clock)
         ctx.settings_signature = settings_signature
+        ctx.gate.last_resort = attachments.folder_of(ctx)
         stack.push_async_callback(_close, ctx)
         ctx.runner.on_end.append(partial(news.tell_of_run, ctx))
         _recover(ctx)
@@ -73,6 +74,7 @@ def refresh(ctx: Context) -> None:
         except Refusal as refusal:
             ctx.events.publish("notice", f"{refusal} The earlier settings stay in force.")
         else:
+            ctx.gate.last_resort = attachments.folder_of(ctx)
             rescope(ctx)
             ctx.events.publish("settings")
     if ctx.gate.rules.refresh():

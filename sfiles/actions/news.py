@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sfiles.access.paths import within
 from sfiles.actions.context import Context
 from sfiles.actions.handoffs import handoff_text
 from sfiles.base.display import shortened
@@ -44,8 +45,8 @@ def is_untold(ctx: Context, run: Run) -> bool:
     return bool(ctx.store.rows("SELECT 1 FROM news WHERE record = ?", dump(News(run=run.id))))
 
 
-def mark_told(ctx: Context, run: Run) -> None:
-    ctx.store.run("DELETE FROM news WHERE record = ?", dump(News(run=run.id)))
+def mark_told(ctx: Context, news: News) -> None:
+    ctx.store.run("DELETE FROM news WHERE record = ?", dump(news))
 
 
 def peek(ctx: Context, longest: int, room: int) -> Bulletin:
@@ -71,9 +72,16 @@ def take(ctx: Context, longest: int, room: int) -> Bulletin:
     return bulletin
 
 
-def run_result(run: Run, room: int) -> str:
-    head = " ".join(filter(None, [f"{run.summary()}.", run.note]))
+def run_result(ctx: Context, run: Run, room: int) -> str:
+    late = "A change was made after it began: run it again." * is_overtaken(ctx, run)
+    head = " ".join(filter(None, [f"{run.summary()}.", run.note, late]))
     return f"{head}\n{run.digest(max(0, room - len(head) - 1))}".strip()
+
+
+def is_overtaken(ctx: Context, run: Run) -> bool:
+    """Goes by sfiles' own changes, as a build that writes files must not count against itself."""
+    changes = (p for p in ctx.queue.decided(10) if p.state in ("applied", "undone"))
+    return any(p.decided_at > run.started and within(p.path, run.command.folder) for p in changes)
 
 
 def _text_of(ctx: Context, news: News, room: int) -> str:
@@ -81,5 +89,5 @@ def _text_of(ctx: Context, news: News, room: int) -> str:
         return handoff_text(ctx, news.handoff, room)
     run = next((run for run in ctx.runner.runs() if run.id == news.run), None)
     if run and ctx.gate.passes(run.command.folder):
-        return run_result(run, min(room, 2000))
+        return run_result(ctx, run, min(room, 2000))
     return news.text

@@ -26,7 +26,7 @@ _TOOLCHAINS: dict[str, list[tuple[str, str, Role]]] = {
         ("go-build", "go build ./...", "build"),
     ],
 }
-_MARKS = frozenset({".git", "package.json", *MAKEFILES, *PYTHON_FILES, *_TOOLCHAINS})
+_MARKS = frozenset({".git", ".venv", "package.json", *MAKEFILES, *PYTHON_FILES, *_TOOLCHAINS})
 _NOT_OWN_CODE = frozenset(
     {"node_modules", "site-packages", "vendor", "target", "dist", "build", "__pycache__"}
 )

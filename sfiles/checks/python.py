@@ -40,7 +40,7 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
     texts = {
         name: text for name in wanted if (text := text_of(gate, project.path / name)) is not None
     }
-    if not texts:
+    if not texts and not (python_environment(gate, project) and _has_tests(gate, project)):
         return []
     settings = "\n".join(texts.values())
     arguments = {

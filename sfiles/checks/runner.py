@@ -119,7 +119,7 @@ class Runner:
                 raise Refusal(
                     f"{one_line(going.command.name)} is still running in "
                     f"{show_path(command.folder)}.",
-                    "Wait for it to end.",
+                    "Wait for it to end, or ask the user to stop it in the Checks pane.",
                 )
             run = Run(0, command, self._clock(), note)
             runs = await asyncio.to_thread(self._record_start, run)

@@ -15,6 +15,7 @@ from typing import Any
 from sfiles.access.gate import Gate
 from sfiles.base import endpoint
 from sfiles.base.display import counted, show_path, show_size, visible
+from sfiles.base.isolated import run_isolated
 from sfiles.base.locations import DataFolder, lmstudio_home
 from sfiles.base.processes import python_module
 from sfiles.base.refusal import Refusal, why
@@ -151,6 +152,10 @@ def _index(data: DataFolder) -> str:
 
 
 def _forms(data: DataFolder) -> str:
+    return run_isolated(30, _load_pdf_libraries)
+
+
+def _load_pdf_libraries() -> str:
     for library in ("pypdf", "pypdfium2", "uharfbuzz", "fontTools", "cryptography"):
         try:
             import_module(library)

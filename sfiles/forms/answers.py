@@ -37,6 +37,8 @@ def parse_answers(text: str) -> dict[int, str]:
 def _from_lines(text: str) -> Iterator[tuple[int, str]]:
     if "\n" not in text:  # some models escape their newlines twice
         text = re.sub(r"\\n(?=#?\d+:)", "\n", text)
+    if "\n" not in text and re.search(r"[,;] #?\d+: ", text):
+        raise Refusal("Several answers stand on one line.", _HOW)
     entries: list[tuple[int, list[str]]] = []
     # Among lines written "3: Ada", one that starts "10:30" is a time, not an answer to #10.
     spaced = _SPACED.match(text)

@@ -68,7 +68,7 @@ def _value(form: Form, field: Field, answer: str, fonts: Fonts) -> str:
     answer = unicodedata.normalize("NFC", answer).replace("\t", " ").strip()
     answer = re.sub(r"\r\n?|[\x85\u2028\u2029]", "\n", answer)
     if not widget.writable:
-        raise _Unfit("is read-only: leave it out")
+        raise _Unfit("is read-only: leave it out, and tell the user if it needs an answer")
     if len(answer) > _LONGEST_ANSWER:
         raise _Unfit(f"cannot hold {len(answer):,} characters")
     if widget.kind is Kind.BOX:

@@ -62,8 +62,8 @@ class Form:
 
     def rivals(self, box: Field) -> list[Field]:
         """The other options of a group in which only one can be on."""
-        group = box.widget.identity
-        return [f for f in self.fields.values() if f is not box and f.widget.identity == group]
+        group = box.widget.group
+        return [f for f in self.fields.values() if f is not box and f.widget.group == group]
 
     def _lay_out(self, number: int) -> Page:
         widgets = self._widgets[number]

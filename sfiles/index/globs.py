@@ -26,7 +26,8 @@ def is_glob(query: str) -> bool:
 
 def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     """Granted hits come before the others. An entry may be yielded more than once."""
-    forms = list(islice(_expanded(query), _MOST_FORMS))
+    listed = (part for form in _expanded(query) for part in re.split(r"[,; ] *(?=\*)", form))
+    forms = list(islice(listed, _MOST_FORMS))
     # `app/[id]/*.tsx` probably means the brackets themselves.
     forms += [form.replace("[", "[[]") for form in forms if "[" in form]
     globs = [_Glob(form) for form in forms]

@@ -46,7 +46,8 @@ _NUMBER = re.compile(
       (?P<american> (?:9[ .-])? (?:\(999\)[ -]?|999[ .-]) 9{3,4}[ .-]9999 )
     | (?P<international> \+9 (?:[ ./-]?9|\ ?\(9{1,4}\)){7,14} )
     | (?P<neither> 9999[./-]99?[./-]99? | 99?[./-]99?[./-]9999 | 9{1,3}(?:\.9{1,3}){3} )
-    | (?P<id> 999[ -]99[ -]9999 | 99-9{7} | 999-999-999 | 999\.999\.999-99 )
+    | (?P<id> 999[ -]99[ -]9999 | 99-9{7} | 999-999-999 | 999\.999\.999-99
+            | 9999\ 9999\ 9999(?!\ 9) | 9\ 99\ 99\ 99\ 999\ 999\ 99 )
     | (?P<other> 9999(?:[ -]9999){3} | 9999[ -]9{6}[ -]9{4,5} | 99(?:\.99){4} | 9{6,}(?:-9+)*
                | (?:\(9{2,5}\)\ ?|9{1,5}(?:[ -]|\ ?/\ ?)) 9{2,8} (?:[ -]9{2,8}){0,4} )
     )(?![Aa9]|[.:/-]9)""",
@@ -91,11 +92,16 @@ _SECRETS = [
     re.compile(word + rb"""["']?[ \t]*[:=][ \t]*["']?([^\s"'`()\[\]{}<>,;]{8,}+)(?![(\[])""")
     for word in (b"key", b"token", b"secret", b"password", b"passwd")
 ] + [re.compile(rb"://[\w.-]*:([^\s@/${]{8,})@"), re.compile(rb"bearer ([\w.~+/-]{16,})")]
+_WORD_AS_PASSWORD = re.compile(
+    rb"""password["']?[ \t]*[:=][ \t]*["']?(?!password)([a-z]{5,}\d{1,3})(?![\w.(\[])"""
+)
+_FORM_MARKER = re.compile(r' ?\[#\d+ [^="\]]*= "')  # between a form's label and its value
 _NAME_IN_CODE = re.compile(rb"[a-z_.-]+\d{1,3}(?:[_.-][a-z_.-]+)?|[\d.:/-]+|\w+://.*|\D+")
 
 
 def details(page: str) -> dict[bytes, str]:
     """The core of each detail in `page`, with its kind."""
+    page = _FORM_MARKER.sub(": ", page) if "[#" in page else page
     text = plain(unquote(page) if "%40" in page else page)
     shape = text.translate(_SHAPE)
     found = (
@@ -218,3 +224,4 @@ def _secrets(lowered: bytes) -> Found:
     for pattern in _SECRETS:
         values = pattern.findall(lowered)
         yield from ((KEY, value) for value in values if not _NAME_IN_CODE.fullmatch(value))
+    yield from ((KEY, value) for value in _WORD_AS_PASSWORD.findall(lowered))

@@ -49,9 +49,12 @@ class Finder:
 
     def hits(self, files: Iterable[Path], documents: Iterable[Path], most: int) -> Iterator[Hit]:
         """Lazy: documents are slow, and are opened only once the plain files have run out."""
-        for texts in (self._plain(files), self._documents(documents)):
+        for texts, query in (
+            (self._plain(files), self.query),
+            (self._documents(documents), self.query.for_documents()),
+        ):
             previous = None
-            for text, line in self._matches(texts, most):
+            for text, line in self._matches(texts, query, most):
                 if previous != (text, line.number):  # a very long line is in several blocks
                     previous = (text, line.number)
                     yield text, line.trimmed(2000)
@@ -85,16 +88,16 @@ class Finder:
             if not os.path.islink(path) and (file := self.gate.passes(path)):
                 yield file
 
-    def _matches(self, texts: Iterable[Text], most: int) -> Iterator[Hit]:
+    def _matches(self, texts: Iterable[Text], query: Query, most: int) -> Iterator[Hit]:
         pieces = ((text, block) for text in texts for block in text.blocks())
-        if self.query.regex:
+        if query.regex:
             for batch in _batches(pieces):
-                found = regex_lines(self.query, [b for _, b in batch], 2 * most, self.deadline)
+                found = regex_lines(query, [b for _, b in batch], 2 * most, self.deadline)
                 yield from ((batch[index][0], line) for index, line in found)
             return
         for text, block in pieces:
             self._mind_the_time()
-            for line in matching(block, self.query.needle, self.query.match_case):
+            for line in matching(block, query.needle, query.match_case):
                 yield text, line
 
     def _plain(self, paths: Iterable[Path]) -> Iterator[Text]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sfiles.base.legacy import LEGACY_ENCODINGS
 from sfiles.base.refusal import Refusal
@@ -11,6 +11,7 @@ from sfiles.reading.lines import LONGEST_NEEDLE
 
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
+_QUOTES = {quote: f"[{alike}]" for alike in ("'‘’", '"“”„') for quote in alike}
 _NOT_UTF8 = r"(?-u:(?:^|[\x00-\x7f])[\x80-\xc1]|[\xf5-\xff]|[\xc2-\xf4](?:[\x00-\x7f\xc0-\xff]|$))"
 
 
@@ -40,6 +41,16 @@ class Query:
         """The regex, with a line end in it standing for any kind of line end."""
         ends = ("\\n", "\\r\\n", "\n", "\r\n")
         return _REGEX_PIECE.sub(lambda x: r"(?:\r\n?|\n)" if x[0] in ends else x[0], self.text)
+
+    def for_documents(self) -> "Query":
+        """Word curls quotes and a PDF breaks its lines anywhere, so those must not count."""
+        if self.regex:
+            return self
+        words = unicodedata.normalize("NFC", self.needle).split() or [self.needle]
+        pattern = r"\s+".join(
+            "".join(_QUOTES.get(c) or _escaped(c) for c in word) for word in words
+        )
+        return replace(self, text=pattern, regex=True)
 
     def sieve(self) -> list[str]:
         """Patterns for files as they lie on disk. A file that holds a match fits at least one."""

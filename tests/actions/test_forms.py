@@ -7,7 +7,7 @@ import pytest
 from sfiles.actions.user import folders
 from sfiles.base.refusal import Refusal
 from sfiles.forms.api import read_form
-from tests.forms.making import sample_form
+from tests.forms.making import Sheet, sample_form
 from tests.lmstudio.user_files import attach
 from tests.rig import tree_of, write
 
@@ -105,3 +105,39 @@ async def test_the_user_can_hand_over_any_single_file_but_a_secret(desk, home):
     assert "1|Dear" in await desk.call("read_file", path="letter.txt")
     with pytest.raises(Refusal, match="secret"):
         folders.attach(desk.ctx, write(home / ".netrc", "x"))
+
+
+async def test_attachments_and_granted_files_do_not_get_in_each_others_way(desk, shop, home):
+    await desk.do(f"grant {home / ATTACHMENTS}")
+    write(shop / "notes.txt", "granted")
+    attach("notes.txt", b"from the chat")
+    assert "attached/notes.txt" in await desk.call("list_folder")
+    bare = await desk.call("read_file", path="notes.txt")
+    assert "1|granted" in bare and "attached/notes.txt" in bare
+    assert "1|from the chat" in await desk.call(
+        "search_in_files", text="chat", folder="attached/notes.txt"
+    )
+    assert "shop/new.txt" in await desk.call("propose_new_file", path="new.txt", content="x")
+
+
+async def test_boxes_that_are_one_choice_displace_each_other(desk, shop):
+    sheet = Sheet()
+    for index in range(2):
+        sheet.checkbox(f"status[{index}]", 100, 300 - 30 * index, state=str(index + 1))
+    write(shop / "tax.pdf", sheet.pdf())
+    assert "only one" in await desk.refused("fill_form", path="tax.pdf", answers="1: on\n2: on")
+    assert "one line" in await desk.refused("fill_form", path="tax.pdf", answers="1: on, 2: on")
+    for answer in ("1: on", "2: on"):
+        await desk.propose("fill_form", path="tax.pdf", answers=answer)
+    assert re.findall("#\\d ([○●])", await desk.call("read_form", path="tax-filled.pdf")) == [
+        "○",
+        "●",
+    ]
+
+
+async def test_a_phrase_is_found_in_a_document_across_its_line_break(desk, shop):
+    sheet = Sheet()
+    sheet.print(50, 300, "Send a check or money")
+    sheet.print(50, 286, "order today")
+    write(shop / "letter.pdf", sheet.pdf())
+    assert "check or money" in await desk.call("search_in_files", text="money order")

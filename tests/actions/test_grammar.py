@@ -112,6 +112,7 @@ def test_commands_are_found_anywhere_in_a_message():
     assert rest == "looks good, and now fix 2 more\n8 is in src/files too"
     assert find_in(" see /files/a.txt ") == ([], " see /files/a.txt ")
     assert find_in("/files apply all\nexcept 7")[0][0].refused
+    assert find_in("GET /files returns 404") == ([], "GET /files returns 404")
     assert find_in("please do not /files apply 7")[0][0].refused
     assert find_in("/files resume and carry on") == ([Order("resume")], "and carry on")
     assert find_in("/files grant ~/my v1.2, thanks")[0] == [Order("grant", folder="~/my v1.2")]

@@ -197,3 +197,36 @@ async def test_a_pile_of_calls_cannot_keep_a_run_from_starting(desk, shop):
     pile = [desk.call("propose_new_file", path=f"f{n}", content="x") for n in range(80)]
     await asyncio.gather(desk.do("apply 1"), *pile)
     assert (await finished(desk)).outcome == "passed"
+
+
+async def test_waiting_for_an_approved_run_lasts_until_its_result(desk, shop):
+    projects.pytest_project(shop, projects.FAILING)
+    await desk.call("run_script", name="pytest")
+    await desk.do("apply 1")
+    told = await desk.call("list_proposals", wait=True)
+    assert "the total is 7" in told and "#1 run pytest in ~/code/shop failed" in told
+
+
+async def test_a_result_says_when_a_change_overtook_it(desk, shop, monkeypatch):
+    projects.pytest_project(shop, projects.SLOW)
+    await desk.do("trust shop /files autoapply shop")
+    monkeypatch.setattr(scripts, "WAIT_SECONDS", 0)
+    await desk.call("run_script", name="pytest")
+    await desk.call("propose_new_file", path="a.py", content="")
+    await desk.ctx.runner.stop(desk.ctx.runner.runs()[0])
+    assert "made after it began" in await desk.call("list_folder")
+
+
+async def test_a_project_with_only_tests_and_an_environment(desk, shop):
+    (projects.pytest_project(shop) / "pytest.ini").unlink()
+    projects.write(shop / "web", {"package.json": "{}"})
+    assert "Proposal #1" in await desk.call("run_script", name="pytest", folder="web")
+
+
+async def test_the_newest_handoff_around_a_folder_is_read_and_told_once(desk, shop):
+    for folder in (shop / "api", shop):
+        write(folder / "package.json", "{}")
+        note = {"goal": f"aim of {folder.name}", "tried": "", "next_step": "go"}
+        await desk.call("write_handoff", **note, folder=str(folder))
+    await desk.do("resume")
+    assert (await desk.call("read_handoff", folder="api")).count("aim of shop") == 1

@@ -83,7 +83,7 @@ def test_every_bad_answer_is_named_with_what_it_accepts():
         "#5 (Send me news) takes on or off.",
         "#6 (Country) takes one of: Germany|France|Japan.",
         "#7 (Languages) takes any of: English|Hindi|Greek.",
-        "#8 (Office use) is read-only: leave it out.",
+        "#8 (Office use) is read-only: leave it out, and tell the user if it needs an answer.",
         "#9 (Remarks) holds U+0007, which no font on this computer can draw: write it another way.",
         "Each of #40, #41 does not exist: the numbers run from 1 to 9.",
     ]

@@ -52,7 +52,8 @@ def read_form(call: Call, path: str = "", pages: str = "", part: str = "1") -> R
     head = f"{origin}{file}: {counted(reading.field_count, 'field')}."
     if len(parts) > 1:
         head += f" Part {wanted} of {len(parts)}."
-        head += f' Next: part="{wanted + 1}".' if wanted < len(parts) else ""
+        same_pages = f'pages="{pages}", ' if pages else ""
+        head += f' Next: {same_pages}part="{wanted + 1}".' if wanted < len(parts) else ""
     return Reply("\n".join([head, *[guide] * (wanted == 1), parts[wanted - 1]]), is_private=True)
 
 
@@ -88,7 +89,7 @@ def _open_form(ctx: Context, path: str) -> tuple[Checked, str]:
     if not path.strip():
         attached = [a for a in attachments.offered(ctx) if a.name.lower().endswith(".pdf")]
         if not attached:
-            raise Refusal("No PDF was attached lately.", "Send path, or call find_files.")
+            raise Refusal("No attached PDF is available.", "Send path, or call find_files.")
         return attachments.fetch(ctx, attached[0])
     try:
         return attachments.open_named(ctx, path)

@@ -1,11 +1,14 @@
 """Finding, listing, reading and searching."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from sfiles.access.gate import Checked, Missing
 from sfiles.access.rules import Rule
+from sfiles.access.typed import tidy
 from sfiles.actions import attachments
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
@@ -21,14 +24,16 @@ _MOST_HITS = 30
 
 def find_files(call: Call, query: str, folder: str = "") -> Reply:
     ctx = call.ctx
-    found = ctx.index.find(query, real(ctx.gate.locate(folder)) if folder else None, _MOST_HITS)
+    found = ctx.index.find(query, _folder_to_search(ctx, folder) if folder else None, _MOST_HITS)
     head = []
     if found.building:
         head.append("The index is still building, so more may turn up.")
     if found.corrected:
         head.append(f'No exact match; corrected to "{one_line(found.corrected)}".')
     if not found.hits:
-        head.append("No name matches. Try fewer or shorter words, or search_in_files for contents.")
+        head.append(
+            "No name matches (hidden folders are not indexed). Try fewer words, or search_in_files."
+        )
     if any(not hit.granted for hit in found.hits):
         head.append("To open one that is not granted, ask the user to grant its folder.")
     lines = [
@@ -78,7 +83,7 @@ def search_in_files(
     page: str = "1",
 ) -> Reply:
     ctx = call.ctx
-    if not (folders := [ctx.gate.existing(folder)] if folder else ctx.gate.roots()):
+    if not (folders := [attachments.open_named(ctx, folder)[0]] if folder else ctx.gate.roots()):
         raise Refusal(_NOTHING_GRANTED)
     query = search.Query(
         text=text,
@@ -107,14 +112,26 @@ def fitting(lines: list[str], room: int) -> Iterator[str]:
         yield line
 
 
+def _folder_to_search(ctx: Context, typed: str) -> Path:
+    """Names can be found outside the grants too, so a bare name may be in the home folder."""
+    if (path := tidy(typed)).is_absolute():
+        return real(ctx.gate.locate(typed))
+    try:
+        return ctx.gate.folder(typed).path
+    except Refusal:
+        if os.path.isdir(at_home := real(Path.home() / path)) and not ctx.gate.hides(at_home):
+            return at_home
+        raise
+
+
 def _waiting_for(ctx: Context, file: Checked) -> str:
     return show_numbers([p.number for p in ctx.queue.waiting if p.path == file.path][:10])
 
 
 def _overview(ctx: Context, room: int) -> str:
     head = [time.strftime("Now: %A %Y-%m-%d %H:%M", time.localtime(ctx.clock()))]
-    if attached := list(dict.fromkeys(one_line(a.name) for a in attachments.offered(ctx))):
-        head.append(f"Attached in the chat (use the name as path): {', '.join(attached[:10])}")
+    if attached := ", ".join(attachments.names(ctx)):
+        head.append(f"Attached in the chat (use the name as path): {one_line(attached)}")
     rules = ctx.gate.rules.granted
     head += ["Granted folders:", *map(_describe, rules)] if rules else [_NOTHING_GRANTED]
     text, roots = "\n".join(head), ctx.gate.roots()

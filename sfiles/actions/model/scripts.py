@@ -28,9 +28,7 @@ async def run_script(call: Call, name: str = "", folder: str = "") -> Reply:
         return run
     if not await ctx.runner.wait(run, max(0, deadline - ctx.loop.time())):
         return Reply(f"{name} is still running. Send this call again to collect its result.")
-    if not call.by_hand:
-        await call.in_thread(news.mark_told, ctx, run)
-    return Reply(news.run_result(run, min(call.room, _LONGEST_DIGEST)), is_private=True)
+    return await call.in_thread(_collect, call, run)
 
 
 def run_command(call: Call, command: str, folder: str = "") -> Reply:
@@ -63,7 +61,15 @@ def read_handoff(call: Call, folder: str = "") -> Reply:
     else:
         written = handoffs.latest(ctx)
         place = written[0].folder if written else handoffs.folder_of_latest_work(ctx)
+    if not call.by_hand and (found := handoffs.covering(ctx, place)):
+        news.mark_told(ctx, news.News(handoff=found.folder))
     return Reply(handoffs.handoff_text(ctx, place, call.room), is_private=True)
+
+
+def _collect(call: Call, run: Run) -> Reply:
+    if not call.by_hand:
+        news.mark_told(call.ctx, news.News(run=run.id))
+    return Reply(news.run_result(call.ctx, run, min(call.room, _LONGEST_DIGEST)), is_private=True)
 
 
 def _begin(call: Call, name: str, folder: str) -> Run | Reply:
@@ -71,6 +77,10 @@ def _begin(call: Call, name: str, folder: str) -> Run | Reply:
     declared = {project: running.commands(ctx, project) for project in _projects(ctx, folder)}
     if not name:
         return Reply(_listing(ctx, declared, call.room))
+    if folder and not any(c.name == name for commands in declared.values() for c in commands):
+        # Such as git-status, which belongs to the repository around a package.
+        around = [p for p in offering.projects(ctx) if within(next(iter(declared)).path, p.path)]
+        declared |= {project: running.commands(ctx, project) for project in around}
     project, command = _choose(declared, name)
     command.require_available()
     if command.name == running.LOG:
@@ -80,7 +90,11 @@ def _begin(call: Call, name: str, folder: str) -> Run | Reply:
     with ctx.lock:
         for run in ctx.runner.last(project.path):
             is_due = run.running or (not call.by_hand and news.is_untold(ctx, run))
-            if run.command == command and is_due and (run.running or not _is_overtaken(ctx, run)):
+            if (
+                run.command == command
+                and is_due
+                and (run.running or not news.is_overtaken(ctx, run))
+            ):
                 return run
         if not running.must_ask(ctx, project, command):
             return running.start(ctx, command)
@@ -88,12 +102,6 @@ def _begin(call: Call, name: str, folder: str) -> Run | Reply:
         is_install = command.name == running.INSTALL
         launch = Launch(command.name, command.shown, command, is_undoable=is_install)
         return submit(call, Proposal(project.path, launch))
-
-
-def _is_overtaken(ctx: Context, run: Run) -> bool:
-    """After a change, asking again means running again. The old result still goes out as news."""
-    changes = (p for p in ctx.queue.decided(10) if p.kind != "run" and p.state != "rejected")
-    return any(p.decided_at > run.started and within(p.path, run.command.folder) for p in changes)
 
 
 def _projects(ctx: Context, folder: str) -> list[Checked]:

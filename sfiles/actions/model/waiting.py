@@ -9,11 +9,18 @@ from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply
 from sfiles.actions.model.looking import fitting
 from sfiles.base.display import shortened
 from sfiles.base.events import Event
+from sfiles.changes.proposal import Launch, Proposal
+from sfiles.checks.runs import Run
 
 
 async def list_proposals(call: Call, wait: bool = False) -> Reply:
     ctx = call.ctx
+    deadline = ctx.loop.time() + WAIT_SECONDS
     timed_out = wait and ctx.is_app and not await _decision(call)
+    # An approved run has not been heard of until it has ended.
+    for latest in await call.in_thread(ctx.queue.decided, 1) if wait and not timed_out else ():
+        if run := _run_of(ctx, latest):
+            await ctx.runner.wait(run, max(0, deadline - ctx.loop.time()))
     lines = await call.in_thread(_lines, ctx)
     if timed_out:
         lines.insert(0, "No decision yet. End your turn, and ask the user to decide in sfiles.")
@@ -50,12 +57,20 @@ def _lines(ctx: Context) -> list[str]:
         stale = views.why_stale(ctx, proposal)
         trouble = f" is stale: {stale}" if stale else proposal.remark and f": {proposal.remark}"
         waiting.append(f"{proposal}{trouble}")
-    recent = [
-        f"{proposal} {proposal.state}"
-        + (proposal.remark and f": {shortened(proposal.remark, 200)}")
-        for proposal in ctx.queue.decided(5)
-    ]
+    recent = []
+    for proposal in ctx.queue.decided(5):
+        run = _run_of(ctx, proposal)
+        remark = proposal.remark and f": {shortened(proposal.remark, 200)}"
+        recent.append(f"{proposal} {run.outcome if run else proposal.state}{remark}")
     head = (
         [f"Waiting ({len(ctx.queue.waiting)}):", *waiting] if waiting else ["Nothing is waiting."]
     )
     return head + (["Recent:", *recent] if recent else [])
+
+
+def _run_of(ctx: Context, proposal: Proposal) -> Run | None:
+    """A run starts just before its approval is recorded."""
+    if not (isinstance(launch := proposal.change, Launch) and proposal.state == "ran"):
+        return None
+    same = (run for run in ctx.runner.runs() if run.command == launch.command)
+    return next((run for run in same if run.started <= proposal.decided_at), None)

@@ -92,6 +92,10 @@ def find_in(message: str) -> tuple[list[Order], str]:
         try:
             order, unused = _parse_one(line.strip(), later)
         except BadUsage as fault:
+            is_verb = any(word.lower() in USAGE for word in line.split()[:1])
+            if not is_verb and rest[-1].rpartition("\n")[2].strip():  # as in `GET /files fails`
+                rest.append(f"/files{piece}")
+                continue
             order, unused = Order("unknown", refused=str(fault)), line
         if order.verb in DECISIONS and _NEGATION.search(rest[-1]):
             order = Order(order.verb, refused=f"Did not {order.verb}: the message says not to.")
