@@ -142,6 +142,14 @@ def test_a_model_that_only_sends_nonsense_is_refused_until_its_turns_run_out():
     assert "propose_edit" in offered and not offered & {"run_script", "run_command"}
 
 
+def test_mistakes_seen_from_a_real_model_are_repaired_or_shown_the_next_call():
+    wrapped = "read_file", {"properties": {"path": "README.md"}}
+    calls = [edit("README.md", "receive", "receive"), wrapped, SOLUTIONS["typo"][-1]]
+    score, tally, last = attempt("typo", calls)
+    assert (score, tally.refusals) == ("right", 1)
+    assert "Call read_file with path=README.md" in replies_in(last)[0]
+
+
 def test_the_command_prints_each_score_and_the_totals(capsys):
     with scripted([*SOLUTIONS["typo"], ("list_proposals", {"wait": True})]) as (url, requests):
         assert evaluate.main(["--url", url, "--model", "tiny", "--only", "typo", "value"]) == 0

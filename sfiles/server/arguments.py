@@ -33,6 +33,7 @@ _ALIASES = {
     "command": "cmd",
     "next_step": "next nextsteps",
 }
+_WRAPPERS = (["arguments"], ["parameters"], ["properties"], ["input"])
 _RANGE_KEYS = {"offset", "limit", "head", "tail", "startline", "endline"}
 _MAY_BE_EMPTY = {"old_text", "new_text", "content", "tried"}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -62,7 +63,7 @@ def _as_table(tool: Tool, sent: object) -> dict[str, Any]:
                 sent = json.loads(sent or "{}")
             except (ValueError, RecursionError):
                 break
-        elif isinstance(sent, dict) and list(sent) in (["arguments"], ["parameters"], ["input"]):
+        elif isinstance(sent, dict) and list(sent) in _WRAPPERS:
             (sent,) = sent.values()
     if sent is None or isinstance(sent, dict):
         return sent or {}

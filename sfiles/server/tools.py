@@ -79,7 +79,8 @@ _TOOLS = [
     ),
     Tool(
         "propose_edit",
-        "Propose replacing text in a file. The user applies or rejects it.",
+        "Change a file: set a value, or fix, add or remove text. Call read_file first."
+        " The user applies or rejects it.",
         {
             "path": "",
             "old_text": "Text now in the file, copied exactly, without line numbers",
@@ -91,7 +92,7 @@ _TOOLS = [
     Tool(
         "copy_files",
         "Propose copying files or folders exactly. Use this instead of retyping a file.",
-        {"source": "A path or glob; several, one a line", "destination": ""},
+        {"source": "A path, or a glob such as docs/*.md; several, one a line", "destination": ""},
         {},
     ),
     Tool(

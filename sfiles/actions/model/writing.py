@@ -7,6 +7,7 @@ from sfiles.access.gate import Checked
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import recently, repeat_of, require_not_pending, submit
+from sfiles.base.display import one_line
 from sfiles.base.encoding import NotText
 from sfiles.base.refusal import Refusal
 from sfiles.changes.drafts import Located, ShowsLines, draft_edit, locate
@@ -28,7 +29,10 @@ def propose_edit(
 ) -> Reply:
     ctx = call.ctx
     if old_text == new_text:
-        raise Refusal("old_text and new_text are the same.", "Put the changed text in new_text.")
+        raise Refusal(
+            "old_text and new_text are the same.",
+            f"Call read_file with path={one_line(path)} to see the text as it is now.",
+        )
     with ctx.lock:
         file = ctx.gate.check(ctx.gate.locate(path), write=True)
         call = call.meaning(
