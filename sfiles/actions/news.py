@@ -69,6 +69,7 @@ def take(ctx: Context, longest: int, room: int) -> Bulletin:
     with ctx.telling:  # so that two replies never carry the same item
         bulletin = peek(ctx, longest, room)
         ctx.store.run_many("DELETE FROM news WHERE id = ?", [(row,) for row in bulletin.ids])
+    ctx.events.publish("call")
     return bulletin
 
 

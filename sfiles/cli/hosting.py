@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import io
 import logging
 import signal
 import sys
@@ -12,6 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import Any
 
 from sfiles.actions import lifecycle
 from sfiles.actions.context import Context
@@ -26,12 +28,25 @@ _REFRESH_SECONDS = 2.0
 Script = Callable[[Context], Awaitable[None]]
 
 
+class _Terminal(io.FileIO):
+    """Textual draws on stderr. If a write failed once the window had closed, it would never end."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
 async def run_app(
     data: DataFolder, granted: Sequence[str], port: int | None, script: Script | None = None
 ) -> int:
     """`script` runs beside the app once the server listens."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The app needs a terminal.", "Without one, use: sfiles serve")
+    if sys.platform != "win32":
+        terminal = io.BufferedWriter(_Terminal(sys.stderr.fileno(), "w", closefd=False))
+        vars(sys)["__stderr__"] = io.TextIOWrapper(terminal, "utf-8", "backslashreplace")
     # Start-up makes little garbage, and looking for it took a tenth of the time to the first frame.
     gc.disable()
     from sfiles.tui.app import SfilesApp

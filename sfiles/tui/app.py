@@ -76,7 +76,6 @@ class SfilesApp(App[None], inherit_bindings=False):
         self._below = [Bar(bars.request), Bar(bars.status), Bar(bars.footer)]
         self._indexing = Feed(self.work, ctx.index.progress, self._show_index)
         self._signatures: list[object] = []
-        self._was_called = False
         self._window_title = ""
         self._last_arrival = -_BURST_SECONDS
         self._may_draw = False
@@ -222,9 +221,6 @@ class SfilesApp(App[None], inherit_bindings=False):
             with self.work.catching():
                 self.messages = [m for m in self.messages if m.until > time.monotonic()]
                 self.pane.poll()
-                if self._was_called:  # A call takes the news with it just after its event.
-                    self._was_called = False
-                    self.overview.poke()
                 if self.ctx.queue.waiting:
                     self.overview.poll()
                     signatures = await asyncio.to_thread(views.file_signatures, self.ctx)
@@ -237,7 +233,6 @@ class SfilesApp(App[None], inherit_bindings=False):
             pane.hear(event)
         if event.topic == "notice":
             self.say(event.text, "warn", keep=True)
-        self._was_called |= event.topic in ("call", "refusal")
         if event.topic == "index":
             self._indexing.poke()
         elif event.topic == "run" and not event.text:

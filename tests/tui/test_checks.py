@@ -5,6 +5,7 @@ import pytest
 
 from sfiles.cli import hosting
 from sfiles.cli.demo import project, script
+from tests.checks import projects
 from tests.rig import write
 
 SLOW = r"""
@@ -82,3 +83,27 @@ async def test_the_demo_brings_every_pane_alive(desk, screen, home, data):
             await screen.press(key)
             await screen.see(text)
         assert "hit a bug" not in str(screen.app.activity.menu.items)
+
+
+@pytest.mark.parametrize(
+    ("build", "program", "shown"),
+    [
+        (projects.npm_project, projects.NOT_UTF8, "café €5"),
+        (projects.make_project, projects.flooding(30_000), "the last thing went wrong"),
+        (projects.pytest_project, projects.PASSING, "1 passed"),
+        (projects.make_project, projects.FORKING, "started"),
+    ],
+    ids=["not UTF-8", "flooding", "passing", "forking"],
+)
+async def test_a_projects_own_check_is_started_by_hand(desk, screen, shop, build, program, shown):
+    build(shop, program)
+    await screen.press("2")
+    await screen.see("test")
+    await screen.press("s", "y")
+    if program == projects.FORKING:
+        await screen.until(lambda: (shop / "family.pid").exists() and "│ started" in screen.text)
+        await screen.press("x")
+    assert await desk.ctx.runner.wait(desk.ctx.runner.runs()[0], 60)
+    if program == projects.FORKING:
+        assert not projects.survivors(shop)
+    await screen.see(shown)

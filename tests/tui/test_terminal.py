@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -34,3 +35,21 @@ def test_the_demo_runs_in_a_terminal_and_leaves_nothing_behind(home, monkeypatch
         drain(terminal, 60, until=b"\x1b[?1049l")  # back from the alternate screen
         assert process.wait(60) == 0
     assert set(home.parent.rglob("*")) == {home, scratch}
+
+
+@pytest.mark.parametrize("editing", [False, True])
+async def test_closing_the_terminal_window_ends_the_app(data, gate, shop, monkeypatch, editing):
+    async with opened_desk(data) as desk:
+        await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="proposed")
+    editor = write(shop / "editor.py", "print('editing', flush=True)\ninput()\n")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
+    with in_terminal([*SFILES, "--port", "0"]) as (process, terminal):
+        drain(terminal, 60, until=b"proposed")
+        if editing:
+            os.write(terminal, b"e")
+            drain(terminal, 60, until=b"editing")
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), terminal)
+        process.send_signal(signal.SIGHUP)
+        process.wait(30)
+    assert not (data / "endpoint.json").exists()

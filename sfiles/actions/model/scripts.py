@@ -133,7 +133,7 @@ def _choose(declared: dict[Checked, list[Command]], name: str) -> tuple[Checked,
 def _listing(ctx: Context, declared: dict[Checked, list[Command]], room: int) -> str:
     lines = []
     for project, commands in declared.items():
-        lines.append(f"{project}:")
+        lines += [f"{project}:"] * bool(commands)
         for command in commands:
             how = "asks the user" if running.must_ask(ctx, project, command) else "runs at once"
             what = command.unavailable or " ".join(command.shown.split())
@@ -141,4 +141,4 @@ def _listing(ctx: Context, declared: dict[Checked, list[Command]], room: int) ->
             lines[-1] += f" {shortened(what, 110)}"
     more = "More: send folder."
     shown = list(fitting(lines, room - len(more) - 1))
-    return "\n".join(shown + [more] * (shown != lines))
+    return "\n".join(shown + [more] * (shown != lines)) or "No project declares a script."
