@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/installed
 
-.PHONY: run test lint wheel bench screenshots
+.PHONY: run test lint wheel bench screenshots compiled
 
 run: $(READY)
 	$(BIN)/sfiles $(ARGS)
 
-test: $(READY)
+test: compiled
 	$(BIN)/python -m pytest -n 3 $(ARGS)
 
 lint: $(READY)
@@ -21,11 +21,15 @@ lint: $(READY)
 wheel: $(READY)
 	$(BIN)/python -m tests.installed
 
-bench: $(READY)
+bench: compiled
 	$(BIN)/python -m benchmarks $(ARGS)
 
 screenshots: $(READY)
 	$(BIN)/python -m screenshots.make
+
+# Tests start sfiles hundreds of times, which is slow where Python may not cache its bytecode.
+compiled: $(READY)
+	$(BIN)/python -m compileall -q sfiles
 
 # Dependency groups need pip 25.1.
 $(READY): pyproject.toml

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 # Each is a module of this package with a `main()`.
-NAMES = ["names", "search", "diffs", "startup", "flood", "fingerprints"]
+NAMES = ["names", "search", "diffs", "startup", "flood", "fingerprints", "history"]
 
 
 def main(chosen: list[str]) -> int:

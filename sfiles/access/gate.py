@@ -220,7 +220,8 @@ class Gate:
                 "Ask the user to grant a folder inside it, or call list_folder with no path.",
             )
         refusal = NotGranted(
-            f"{shown} is not granted.", "Ask the user to grant its folder in sfiles, then retry."
+            f"{shown} is not granted.",
+            "Ask the user to grant its folder in sfiles, or call list_folder with no path.",
         )
         refusal.folder = folder if os.path.isdir(folder) else None
         raise refusal

@@ -48,11 +48,13 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
     ):
         amount = f"{lost_lines} lines" if lost_lines >= 5 else f"{lost:,} characters"
         yield f"It deletes a large part of the file: {amount}."
+    elif lost_lines >= 2 and old.strip() == with_newlines(text).strip():
+        yield f"It replaces the whole file, with {lost_lines} lines fewer."
     if word := next(filter(None, (_cut_word(text, place) for place in places)), ""):
         yield f"The passage starts or ends inside a word: {shortened(word, 60)}"
     if _loses_indent(text, places[0]):
         yield "A new line is indented less than the line above it."
-    if before.encoding.guessed and not new.isascii():
+    if before.encoding.guessed and not "".join(set(new) - set(old)).isascii():
         yield f"It writes non-ASCII text as {before.encoding.name}, which is only a guess."
     yield from parse_warnings(path, text, after)
 

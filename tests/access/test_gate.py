@@ -109,8 +109,24 @@ def test_a_granted_folder_swapped_for_a_link_grants_nothing(gate, data, shop, ho
 
 @pytest.mark.parametrize(
     "name",
-    ".env .ENV .env.local .env. prod.env id_rsa a.PEM server.key a.p12 a.kdbx .netrc .npmrc "
-    ".git/config .git/modules/x/config .ssh/known_hosts .aws/credentials".split(),  # noqa: SIM905
+    [
+        ".env",
+        ".ENV",
+        ".env.local",
+        ".env.",
+        "prod.env",
+        "id_rsa",
+        "a.PEM",
+        "server.key",
+        "a.p12",
+        "a.kdbx",
+        ".netrc",
+        ".npmrc",
+        ".git/config",
+        ".git/modules/x/config",
+        ".ssh/known_hosts",
+        ".aws/credentials",
+    ],
 )
 def test_secrets(gate, shop, name):
     for _ in range(2):

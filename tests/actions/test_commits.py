@@ -32,12 +32,22 @@ async def test_each_change_and_undo_commits_just_its_files(desk, shop, git):
     await desk.call("propose_move", source="a.txt", destination="moved.txt")
     assert (await desk.do("apply all") + await desk.do("undo 2")).count("Committed.") == 4
     log = git("log", "--format=%an", "--name-status", "--no-renames", "-4").split()
-    assert (
-        log
-        == (
-            "sfiles D new/b.txt sfiles D a.txt A moved.txt sfiles A new/b.txt sfiles M src/[x].txt"
-        ).split()
-    )
+    assert log == [
+        "sfiles",
+        "D",
+        "new/b.txt",
+        "sfiles",
+        "D",
+        "a.txt",
+        "A",
+        "moved.txt",
+        "sfiles",
+        "A",
+        "new/b.txt",
+        "sfiles",
+        "M",
+        "src/[x].txt",
+    ]
     assert git("status", "--short") == others and not (shop / "hooked").exists()
 
 

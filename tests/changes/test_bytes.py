@@ -68,7 +68,7 @@ async def test_text_that_the_encoding_cannot_hold_is_refused(desk, shop):
 
 async def test_non_ascii_text_under_a_guess_is_warned_of(desk, shop):
     file = write(shop / "a.txt", b"caf\xe9 \x805\nx=1\ny=1\n")
-    await desk.edit(file, "x=1", "x=2")
+    await desk.edit(file, "€5", "€6")
     await desk.edit(file, "y=1", "y=é")
     plain, accented = (await desk.status())["waiting"]
     assert not plain["warnings"] and "only a guess" in accented["warnings"][0]

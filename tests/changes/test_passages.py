@@ -213,7 +213,8 @@ BODY = "".join(f"value_{n} = {n}\n" for n in range(40))
             "a.txt",
             "a\n",
             "a",
-            "می\u200cخواهم 👩\u200d💻 🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+            "می\u200cخواهم 👩\u200d💻"
+            "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
             None,
         ),
         ("a.py", "def f():\n    pass\n", "pass", "...", None),
@@ -227,6 +228,7 @@ BODY = "".join(f"value_{n} = {n}\n" for n in range(40))
         ("a.md", "a\n", "a", "Wait... more is coming.\nThe other options remain the same.", None),
         ("a.py", "x = (\ny = 1\n", "y = 1", "y = 2", None),
         ("a.txt", "日本語です\n", "日本", "中国", None),
+        ("a.txt", "a\nb\nc\n", "a\nb\nc", "B", "whole file"),
         ("a.py", "max_size = 1\n", "size = 1", "size = 2", "inside a word: max_size"),
         ("a.py", "rate = 1.5\n", "rate = 1", "rate = 3", "inside a word: 1.5"),
         ("a.txt", "a\nb\n", "b", "2|c\nmore", "line numbers"),

@@ -144,6 +144,7 @@ def test_any_sequence_agrees_with_a_simple_model(gate, data, shop, steps, encodi
                 }
                 if verb == "restart":
                     return True
+        return False
 
     file, remaining = write(shop / "a.txt", content()), enumerate(steps)
     while asyncio.run(play(remaining)):

@@ -98,7 +98,7 @@ async def test_the_demo_brings_every_pane_alive(desk, screen, home, data):
 async def test_a_projects_own_check_is_started_by_hand(desk, screen, shop, build, program, shown):
     build(shop, program)
     await screen.press("2")
-    await screen.see("test")
+    await screen.see("▸· shop: ")
     await screen.press("s", "y")
     if program == projects.FORKING:
         await screen.until(lambda: (shop / "family.pid").exists() and "│ started" in screen.text)
