@@ -84,7 +84,9 @@ class SfilesApp(App[None], inherit_bindings=False):
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
         self._theme_asked: str | None = None
-        self.theme = themes.DARK.name
+        # Assigning the theme would have the styles parsed a second time.
+        self.set_reactive(App.theme, themes.DARK.name)
+        self.stylesheet.set_variables(self.get_css_variables())
         self.palette = self.console
 
     @property
@@ -98,7 +100,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         return sorted(names, key=lambda name: (not name.startswith("sfiles"), name))
 
     def compose(self) -> ComposeResult:
-        yield from (*self._above, self._body, *self._below, self.popup)
+        yield from (*self._above, self._body, *self._below)
 
     async def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
@@ -125,6 +127,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return
+        await self._mount_popup()
         self.app_focus = True
         with self.work.catching():
             if isinstance(event, events.Key):
@@ -204,7 +207,13 @@ class SfilesApp(App[None], inherit_bindings=False):
                 self._window_title = title
                 self._write(f"\x1b]2;{title}\x07")
 
-    def _begin(self) -> None:
+    async def _mount_popup(self) -> None:
+        """It starts out hidden, so the first frame need not wait for it."""
+        if self.popup.parent is None:
+            await self.screen.mount(self.popup)
+
+    async def _begin(self) -> None:
+        await self._mount_popup()
         self.first_frame.set()
         for pane in self.panes:
             pane.hear(Event("folders", "", self.ctx.clock()))
