@@ -134,6 +134,11 @@ class Gate:
             self._require_writable(target, rule)
         return Checked(target, rule)
 
+    def closed_inside(self, folder: Path) -> list[Path]:
+        """Where denied or protected places begin, for walks too big to ask about each entry."""
+        denied = [rule.path for rule in self.rules.all if rule.access == "deny"]
+        return [place for place in denied + self.protected.folders if within(place, folder)]
+
     def hides(self, path: Path) -> bool:
         """Whether even the name of a link-free path is kept from the model."""
         rule = self.rules.governing(path)

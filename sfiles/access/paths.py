@@ -1,6 +1,8 @@
-"""Comparing paths in a way that letter case and Unicode forms cannot get round."""
+"""Telling where a path is, in a way that case, Unicode forms and junctions cannot get round."""
 
 import os
+import stat
+import sys
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
@@ -33,3 +35,17 @@ def within(path: Path, folder: Path) -> bool:
         return os.path.samefile(Path(*start), folder)
     except OSError:
         return False
+
+
+def is_link(status: os.stat_result) -> bool:
+    """A junction on Windows counts, though Python takes it for a folder."""
+    if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return stat.S_ISLNK(status.st_mode)
+
+
+def is_real_folder(entry: os.DirEntry[str]) -> bool:
+    is_folder = entry.is_dir(follow_symlinks=False)
+    return is_folder and not (
+        sys.platform == "win32" and is_link(entry.stat(follow_symlinks=False))
+    )

@@ -15,6 +15,8 @@ _INVISIBLE = re.compile(
 
 def visible(text: str) -> str:
     """Spells out whatever could move a cursor, reorder a line or hide. Keeps tabs and newlines."""
+    if text.replace("\n", "").isprintable():  # the usual case, and many times quicker
+        return text
     return _INVISIBLE.sub(lambda found: _spelled(ord(found[0])), text)
 
 

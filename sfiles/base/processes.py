@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
 
 # The user's commands refuse to run where this is set, so that a check cannot approve a change.
 CHILD_MARK = "SFILES_CHILD"
@@ -17,14 +16,3 @@ def child_environment() -> dict[str, str]:
 def python_module(name: str) -> list[str]:
     """The command that runs one of our modules. -P keeps the current folder off its path."""
     return [sys.executable, "-P", "-m", name]
-
-
-def end_tree(pid: int) -> None:
-    """Kills a process and its descendants."""
-    import psutil
-
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.Error):
-                process.kill()

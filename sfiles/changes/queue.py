@@ -83,11 +83,10 @@ class Queue:
         condition = "state = 'applied' AND instr(summary, ?) ORDER BY turn DESC LIMIT 5"
         return [p for p in self._select(condition, json.dumps(str(path))) if p.path == path]
 
-    def applied_summaries(self) -> list[dict[str, Any]]:
-        """Oldest first, without loading any change's bytes."""
+    def applied_as_json(self) -> str:
+        """Oldest first. Nothing is parsed, as there may be tens of thousands."""
         rows = self._store.rows("SELECT summary FROM proposals WHERE state='applied' ORDER BY turn")
-        summaries: list[dict[str, Any]] = json.loads(f"[{','.join(row[0] for row in rows)}]")
-        return summaries
+        return f"[{', '.join(summary for (summary,) in rows)}]"
 
     def continue_after(self, number: int) -> None:
         """Numbers are never reused, even when the records had to be started afresh."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from sfiles.access.paths import is_link
 from sfiles.base.records import stored
 from sfiles.base.refusal import Refusal
 
@@ -81,11 +82,6 @@ def content_at(path: Path) -> Content | None:
         return Content("other")
     with path.open("rb") as file:
         return Content("file", hashlib.file_digest(file, "sha256").hexdigest(), status.st_size)
-
-
-def is_link(status: os.stat_result) -> bool:
-    junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003
-    return stat.S_ISLNK(status.st_mode) or junction
 
 
 def is_named(path: Path) -> bool:

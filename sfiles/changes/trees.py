@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate, is_placeholder
-from sfiles.access.paths import folded, within
+from sfiles.access.paths import folded, is_link, within
 from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, show_path, show_size
 from sfiles.base.refusal import Refusal, why
 from sfiles.changes.metadata import is_read_only
 from sfiles.changes.proposal import Copy, Delete, Entry, Move, Proposal
-from sfiles.changes.steps import content_at, is_link
+from sfiles.changes.steps import content_at
 
 MOST_FILES = 20_000
 MOST_BYTES = 2 * 10**9

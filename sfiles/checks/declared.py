@@ -1,8 +1,5 @@
 """What every kind of project needs in order to read its declarations."""
 
-import os
-import stat
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,19 +18,6 @@ def text_of(gate: Gate, path: Path) -> str | None:
         return decode(gate.check(path).read_bytes(_LARGEST)).text.replace("\r\n", "\n")
     except Refusal:
         return None
-
-
-def is_real_folder(entry: os.DirEntry[str]) -> bool:
-    """A folder that is neither a link nor one of Windows' junctions."""
-    is_folder = entry.is_dir(follow_symlinks=False)
-    if sys.platform == "win32" and is_folder:
-        return entry.stat(follow_symlinks=False).st_reparse_tag != stat.IO_REPARSE_TAG_MOUNT_POINT
-    return is_folder
-
-
-def closed_folders(gate: Gate) -> list[Path]:
-    """Where each denied or protected place begins."""
-    return [rule.path for rule in gate.rules.all if rule.access == "deny"] + gate.protected.folders
 
 
 def upward(gate: Gate, project: Checked) -> list[Path]:

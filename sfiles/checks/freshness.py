@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from sfiles.checks.declared import is_real_folder
+from sfiles.access.paths import is_real_folder
 from sfiles.checks.git import ignored_by_git
 
 _MOST_ENTRIES = 100_000

@@ -8,7 +8,6 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.checks.commands import Command
-from sfiles.checks.declared import closed_folders
 from sfiles.checks.environment import find_program, run_environment
 
 _MOST_FILES = 120
@@ -24,7 +23,7 @@ def git_commands(gate: Gate, project: Checked) -> list[Command]:
     depth = len(project.path.parts)
     left_out = [
         ":(exclude,literal,icase)" + "/".join(path.parts[depth:])
-        for path in closed_folders(gate)
+        for path in gate.closed_inside(project.path)
         if within(path, project.path)
     ]
     words = ("status", "--short", "--branch")

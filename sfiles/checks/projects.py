@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
-from sfiles.access.paths import folded
+from sfiles.access.paths import folded, is_real_folder
 from sfiles.checks.commands import Command, Role, digest_of
-from sfiles.checks.declared import closed_folders, is_real_folder, program_command, text_of
+from sfiles.checks.declared import program_command, text_of
 from sfiles.checks.git import git_commands
 from sfiles.checks.makefile import MAKEFILES, make_commands
 from sfiles.checks.python import PYTHON_FILES, python_commands, python_environment
@@ -42,7 +42,7 @@ def find_projects(gate: Gate, root: Checked) -> list[Checked]:
     found = []
     folders = [root.path]
     # Asking the gate about every folder would take most of the time.
-    doubtful = {folded(path.name) for path in closed_folders(gate)}
+    doubtful = {folded(path.name) for path in gate.closed_inside(root.path)}
     for folder in folders:
         if folded(folder.name) in doubtful and gate.hides(folder):
             continue

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from sfiles.access import secrets
 from sfiles.access.gate import Checked, Gate, is_placeholder
+from sfiles.access.paths import is_real_folder
 from sfiles.reading import ripgrep
-from sfiles.reading.closed import closed_inside
 from sfiles.reading.globs import Glob
 from sfiles.reading.kinds import DOCUMENT_SUFFIXES
 from sfiles.reading.query import Query
@@ -51,7 +51,7 @@ def find_candidates(
 ) -> Candidates:
     root = folder.rule.path
     inner = Path(*folder.path.parts[len(root.parts) :])
-    closed = [Path(*p.parts[len(folder.path.parts) :]) for p in closed_inside(gate, folder.path)]
+    closed = [Path(*p.parts[len(folder.path.parts) :]) for p in gate.closed_inside(folder.path)]
     cloud = list(_placeholders(folder.path, closed, deadline)) if HAS_CLOUD_FILES else []
     options = [
         *_ignore_options(root, inner),
@@ -151,15 +151,10 @@ def _placeholders(folder: Path, closed: list[Path], deadline: float) -> Iterator
         with suppress(OSError), os.scandir(folder / inner) as entries:
             for entry in entries:
                 with suppress(OSError):
-                    status = entry.stat(follow_symlinks=False)
-                    if is_placeholder(status):
+                    is_searched = (
+                        entry.name not in _NEVER_SEARCHED and inner / entry.name not in closed
+                    )
+                    if is_placeholder(entry.stat(follow_symlinks=False)):
                         yield inner / entry.name
-                    elif _is_real_folder(entry, status) and inner / entry.name not in closed:
+                    elif is_searched and is_real_folder(entry):
                         waiting.append(inner / entry.name)
-
-
-def _is_real_folder(entry: os.DirEntry[str], status: os.stat_result) -> bool:
-    """A junction is a folder to Python, but its tag has the bit that marks a link."""
-    is_junction = getattr(status, "st_reparse_tag", 0) & 0x20000000
-    is_folder = entry.is_dir(follow_symlinks=False) and not is_junction
-    return is_folder and entry.name not in _NEVER_SEARCHED

@@ -30,7 +30,7 @@ def read_file(
             reading = run_isolated(SECONDS, read_document, file, kind, wanted, pages, budget)
             if reading:
                 return reading
-        return Reading(page(_plain(file, pages, budget), wanted, budget), is_text=True)
+        return Reading(page(_plain(file, pages, budget), wanted, budget))
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {why(error)}.", "Tell the user.") from error
 

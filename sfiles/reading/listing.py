@@ -13,7 +13,6 @@ from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, one_line, shortened, show_path, show_size, show_time
 from sfiles.base.encoding import NotText, detect
 from sfiles.base.refusal import Refusal, why
-from sfiles.reading.closed import closed_inside
 from sfiles.reading.kinds import kind_of
 from sfiles.reading.wording import joined, short_path
 
@@ -68,7 +67,7 @@ def outline(gate: Gate, folder: Checked, budget: int) -> str:
 
 def _entries(gate: Gate, folder: Path) -> list[Entry]:
     """Folders first, dot-names last, and `2` before `10`."""
-    suspect = {folded(place.name) for place in closed_inside(gate, folder)}
+    suspect = {folded(place.name) for place in gate.closed_inside(folder)}
     with os.scandir(folder) as found:
         entries = [
             entry

@@ -25,7 +25,6 @@ _CUT_NOTICE = "To see more of a cut line, send containing with words from it."
 class Reading:
     text: str
     pictures: tuple[bytes, ...] = ()
-    is_text: bool = False
 
 
 def media_type(picture: bytes) -> str:

@@ -22,7 +22,6 @@ _MODULES = (looking, writing, arranging, waiting, forms, scripts)
 HANDLERS: dict[str, Callable[..., Any]] = {
     name: next(vars(module)[name] for module in _MODULES if name in vars(module)) for name in TOOLS
 }
-_PRIVACY = "privacy: local"
 _CUT = "\n[cut: the reply was too long]"
 _CALLS_BEFORE_HANDOFF = 60
 _HANDOFF_HINT = "This chat is getting long: call write_handoff so that a new one can carry on."
@@ -65,7 +64,7 @@ def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]
     arguments = repair(_tool_named(ctx, name), sent)
     limit = ctx.settings.reply_chars
     pending = news.peek(ctx, _news_room(limit), _news_room(limit))
-    room = limit - len(pending.text) - len(_PRIVACY) - 2
+    room = limit - len(pending.text) - len(news.PRIVACY_LINE) - 2
     return replace(call, room=room).meaning(name, arguments), arguments
 
 
@@ -96,15 +95,19 @@ def _refuse(call: Call, refusal: Refusal) -> Reply:
 def _finish(call: Call, reply: Reply) -> Reply:
     """Adds the news, cleans the text, holds it to the limit and records its fingerprints."""
     ctx, limit, body = call.ctx, call.ctx.settings.reply_chars, visible(reply.text)
-    room = min(_news_room(limit), limit - len(body) - len(_PRIVACY) - 2)
+    room = min(_news_room(limit), limit - len(body) - len(news.PRIVACY_LINE) - 2)
     bulletin = news.Bulletin()
     with suppress(Refusal):  # With a full disk the news waits, and the reply still goes out.
         bulletin = (news.peek if call.by_hand else news.take)(ctx, _news_room(limit), room)
-    privacy = _PRIVACY if reply.is_private or bulletin.is_private else ""
+    privacy = news.PRIVACY_LINE if reply.is_private or bulletin.is_private else ""
     text = "\n".join(filter(None, [visible(bulletin.text), privacy, body]))
     if len(text) > limit:
         text = text[: limit - len(_CUT)] + _CUT
-    ctx.fingerprints.record(text)
+    try:
+        ctx.fingerprints.record(text)
+    except Refusal as refusal:  # What the guard would not know of must not be shown.
+        if privacy:
+            return Reply(f"{refusal.reason} Tell the user.", is_error=True)
     return replace(reply, text=text)
 
 

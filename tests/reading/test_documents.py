@@ -43,7 +43,6 @@ def test_a_pdf_is_read_in_a_child_process(put, read):
         "~/code/shop/a.pdf (PDF, pages 1,3 of 3): lines 1-4 of 4\n"
         "1|--- page 1 ---\n2|one\n3|--- page 3 ---\n4|three"
     )
-    assert not reading.is_text
 
 
 def test_at_most_20_pages_a_call(show):
@@ -161,7 +160,7 @@ def test_a_notebook(show):
 
 @pytest.mark.parametrize("name", ["merged.ipynb", "export.xls", "empty.pdf"])
 def test_text_under_a_documents_name_is_text(put, read, name):
-    assert read(put(name, "<<<<<<< HEAD\n")).is_text
+    assert "1|<<<<<<< HEAD" in read(put(name, "<<<<<<< HEAD\n")).text
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,6 @@ THOUSAND = "".join(f"line {number}\n" for number in range(1, 1001))
 def test_a_short_file_is_shown_whole(put, read):
     reading = read(put("a.py", "x = 1\n\n\ty\n"))
     assert reading.text == "~/code/shop/a.py: lines 1-3 of 3\n1|x = 1\n2|\n3|\ty"
-    assert reading.is_text
     assert reading.pictures == ()
 
 

@@ -11,6 +11,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.server import dispatch, updates
 from sfiles.server.arguments import repair
 from sfiles.server.tools import TOOLS, offered
+from tests.rig import write
 
 
 def test_the_definitions_are_small_and_flat():
@@ -113,3 +114,13 @@ async def test_an_update_is_announced_once_and_a_first_install_never(desk, monke
         updates.announce_changes(desk.ctx)
     assert (await desk.call("list_proposals")).count("sfiles was updated. read_file: Read a") == 1
     assert "updated" not in await desk.call("list_proposals")
+
+
+async def test_content_that_cannot_be_fingerprinted_is_withheld(desk, shop, monkeypatch):
+    def full_disk(text):
+        raise Refusal("No space left on device.")
+
+    write(shop / "a.txt", "ada@example.com")
+    monkeypatch.setattr(desk.ctx.fingerprints, "record", full_disk)
+    assert "ada" not in await desk.refused("read_file", path="a.txt")
+    assert "a.txt" in await desk.call("list_folder")

@@ -20,7 +20,6 @@ from sfiles.lmstudio import attachments, messages
 
 _ANSWER = "[sfiles answered the user's command. Show them this as it is.]"
 _NOTES = "[From sfiles]"
-_PRIVACY = "privacy: local"
 _CUT = "\n[cut: the rest is in the sfiles app]"
 
 
@@ -62,13 +61,13 @@ def _addition(ctx: Context, notes: list[str], answer: str, *, is_private: bool) 
     """Like a tool's reply, it is cleaned and held to `reply_chars`. News is never what is cut."""
     limit = ctx.settings.reply_chars
     body = visible("\n".join(filter(None, [*notes, answer])))
-    room = limit - len(_ANSWER) - len(_PRIVACY) - 3 - min(len(body), limit // 2)
+    room = limit - len(_ANSWER) - len(news.PRIVACY_LINE) - 3 - min(len(body), limit // 2)
     bulletin = news.Bulletin()
     with suppress(Refusal):  # With a full disk the news waits.
         bulletin = news.take(ctx, room, room)
     if not (body or bulletin.text):
         return ""
-    privacy = _PRIVACY if is_private or bulletin.is_private else ""
+    privacy = news.PRIVACY_LINE if is_private or bulletin.is_private else ""
     lines = [_ANSWER if answer else _NOTES, privacy, visible(bulletin.text), body]
     text = "\n".join(filter(None, lines))
     return text if len(text) <= limit else text[: limit - len(_CUT)] + _CUT

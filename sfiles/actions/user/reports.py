@@ -16,7 +16,7 @@ _MOST_HISTORY = 100
 def status_json(ctx: Context) -> str:
     view, index = views.view(ctx), ctx.index.progress()
     automatic = view.auto and {**vars(view.auto), "folder": str(view.auto.folder)}
-    return json.dumps(
+    rest = json.dumps(
         {
             "running": ctx.is_app,
             "folders": [
@@ -27,13 +27,13 @@ def status_json(ctx: Context) -> str:
                 summary_of(w.proposal) | {"stale": bool(w.stale), "warnings": w.proposal.warnings}
                 for w in view.waiting
             ],
-            "applied": ctx.queue.applied_summaries(),
             "index": {"state": index.state, "names": index.names},
             "autoapply": automatic,
             "requests": [str(request.folder) for request in view.requests if request.folder],
             "backup_bytes": ctx.backups.size,
         }
     )
+    return f'{rest[:-1]}, "applied": {ctx.queue.applied_as_json()}}}'
 
 
 def status(ctx: Context) -> str:
