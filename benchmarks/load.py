@@ -142,10 +142,10 @@ def main(calls: int = 20_000) -> None:
             write(load.shop / "notes" / f"{number}.txt", "THE END\n")
         write(load.data / "config.toml", f"[index]\nfolders = [{json.dumps(str(names))}]")
         sfiles("grant", load.shop, "/files", "trust", load.shop)
-        with in_terminal([*SFILES, "--port", "0"]) as (pid, terminal):
+        with in_terminal([*SFILES, "--port", "0"]) as (app, terminal):
             while not endpoint.running_url(load.data):
                 drain(terminal, 0.1)
-            asyncio.run(load.run(pid, terminal, calls))
+            asyncio.run(load.run(app.pid, terminal, calls))
             load.report()
 
 

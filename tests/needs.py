@@ -1,5 +1,6 @@
 """Skips for what a machine may lack. In CI a missing tool is a failure instead."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -7,6 +8,10 @@ import sys
 import pytest
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
+wine_cannot_connect_node = pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    reason="under Wine, Node cannot open a connection",
+)
 
 
 def need(program):

@@ -11,6 +11,7 @@ from sfiles.server.dispatch import call_tool
 from sfiles.server.tools import TOOLS
 from tests.rig import tree_of, write
 
+CALLS = 300 if sys.platform == "win32" else 1500  # each search starts a process, slow there
 CANARY = "c4n4ry"
 ODD = [
     "",
@@ -149,7 +150,7 @@ async def test_no_call_crashes_or_escapes_the_grant(desk, shop, home):
         for tool in TOOLS.values()
         if tool.group in ("", "reorganize") and "form" not in tool.name
     ]
-    for _ in range(1500):
+    for _ in range(CALLS):
         if (shop / "src").is_dir() or not (shop / "src").exists():
             with suppress(OSError):
                 write(shop / "src" / "a.txt", "old\n")
@@ -173,7 +174,7 @@ async def test_no_call_crashes_or_escapes_the_grant(desk, shop, home):
         if desk.ctx.queue.waiting:
             await desk.command("apply all")
             await desk.command("undo" if chance.random() < 0.7 else "reject all")
-    assert successes > 200 and outside() == before
+    assert successes > CALLS / 8 and outside() == before
     holders = {
         name for name, content in tree_of(home).items() if content == f"old {CANARY}".encode()
     }

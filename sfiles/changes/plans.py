@@ -75,7 +75,7 @@ def bytes_after(before: bytes | None, change: Change) -> bytes:
 
 def plan(gate: Gate, proposal: Proposal) -> list[Step]:
     target, change = target_of(gate, proposal), proposal.change
-    path = target.path
+    path = proposal.path  # as spelled: on Windows the gate gives the letter case now on disk
     if isinstance(change, Edit | NewFile | FormFill):
         before = bytes_now(target)
         after = bytes_after(before, change)

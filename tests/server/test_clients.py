@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.needs import need
+from tests.needs import need, wine_cannot_connect_node
 from tests.node import node_modules
 from tests.rig import SFILES, Served, sfiles, write
 
@@ -64,6 +64,7 @@ def test_through_the_bridge_before_the_app_and_across_a_restart(gate, data, shop
                 edit_apply_and_undo(ask, file)
 
 
+@wine_cannot_connect_node
 @pytest.mark.parametrize("sdk", SDKS)
 def test_over_http_across_a_restart(gate, data, shop, sdk):
     file = write(shop / "a.txt", "größe 日本\r\n")
