@@ -26,6 +26,9 @@ class Traces:
     scratch_name: str  # of the file that is written beside the target
     in_place: Path  # exists once a write in place has begun
 
+    def halfway(self, step: Rename) -> Path:
+        return step.path.with_name(f"{self.scratch_name}.renaming")
+
 
 def require_unchanged(step: Step) -> None:
     _require_same_folder(step.path)
@@ -47,6 +50,8 @@ def carry_out(step: Step, traces: Traces) -> None:
     require_unchanged(step)
     if isinstance(step, Rename):
         step.source.rename(step.path)
+        if not is_named(step.path):  # Some file systems ignore a change of letter case alone.
+            step.source.rename(traces.halfway(step)).rename(step.path)
     elif step.after is None:
         remove(step.path)
     elif step.after.kind == "link":

@@ -159,6 +159,8 @@ class Journal:
 
     def _take_back(self, intent: Intent, step: Step) -> bool:
         if isinstance(step, Rename):
+            if os.path.lexists(halfway := intent.traces.halfway(step)):
+                disk.carry_out(Rename(halfway, step.source), intent.traces)
             if is_named(step.path) and not is_named(step.source):
                 disk.carry_out(step.reversed(), intent.traces)
             return is_named(step.source)
