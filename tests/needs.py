@@ -8,10 +8,8 @@ import sys
 import pytest
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
-wine_cannot_connect_node = pytest.mark.skipif(
-    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
-    reason="under Wine, Node cannot open a connection",
-)
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+wine_cannot_connect_node = pytest.mark.skipif(UNDER_WINE, reason="Node cannot connect under Wine")
 
 
 def need(program):

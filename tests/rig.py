@@ -17,6 +17,7 @@ from sfiles.actions import lifecycle
 from sfiles.actions.user import grammar, orders
 from sfiles.actions.user.settings import change_setting
 from sfiles.server.dispatch import call_tool
+from tests.needs import UNDER_WINE
 
 SFILES = [sys.executable, "-m", "sfiles"]
 
@@ -93,11 +94,18 @@ class Desk:
         change_setting(self.ctx, key, value)
 
 
+def _keep_awake(loop):
+    """Under Wine a finished thread now and then fails to wake the loop. The app has timers."""
+    loop.call_later(0.05, _keep_awake, loop)
+
+
 @asynccontextmanager
 async def opened_desk(data):
     """Move time with `desk.ctx.clock.ahead`."""
     async with lifecycle.opened(data, clock=Clock()) as ctx:
         ctx.is_app = True
+        if UNDER_WINE:
+            _keep_awake(ctx.loop)
         yield Desk(ctx)
 
 
