@@ -95,6 +95,7 @@ async def run_server(data: DataFolder, granted: Sequence[str], port: int | None)
 async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
     """The server, the indexer and the watch on hand-edited files."""
     ctx.is_app = True
+    _share_one_heap()
     for notice in ctx.notices:
         ctx.events.publish("notice", notice)
     for slow in ("sfiles.server.http", "sfiles.actions.user.chat"):
@@ -146,6 +147,16 @@ async def _keep_fresh(ctx: Context) -> None:
         await asyncio.sleep(_REFRESH_SECONDS)
         with suppress(Refusal):
             await asyncio.to_thread(lifecycle.refresh, ctx)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps its peak size, so memory would creep up all day."""
+    if sys.platform == "linux":
+        import ctypes
+
+        most_arenas = -8  # M_ARENA_MAX
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(most_arenas, 1)
 
 
 def _on_signals(stop: Callable[[], object]) -> None:
