@@ -62,7 +62,7 @@ def answer_everything(form):
     answers, groups = {}, set()
     for number, field in form.fields.items():
         widget = field.widget
-        if not widget.writable or widget.group in groups:
+        if not widget.writable or groups & {widget.identity, widget.group}:
             continue
         if widget.kind is Kind.TEXT:
             answers[number] = SAMPLES[number % len(SAMPLES)][: widget.max_length or None]
@@ -72,7 +72,7 @@ def answer_everything(form):
         elif widget.value == "off" or not form.rivals(field):
             answers[number] = "on" if widget.value == "off" else "off"
         if number in answers:
-            groups.add(widget.group)
+            groups |= {widget.identity, widget.group}
     return answers
 
 

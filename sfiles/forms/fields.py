@@ -62,8 +62,9 @@ class Form:
 
     def rivals(self, box: Field) -> list[Field]:
         """The other options of a group in which only one can be on."""
-        group = box.widget.group
-        return [f for f in self.fields.values() if f is not box and f.widget.group == group]
+        identity, group = box.widget.identity, box.widget.group
+        others = (field for field in self.fields.values() if field is not box)
+        return [f for f in others if f.widget.identity == identity or f.widget.group == group]
 
     def _lay_out(self, number: int) -> Page:
         widgets = self._widgets[number]

@@ -135,6 +135,13 @@ async def test_boxes_that_are_one_choice_displace_each_other(desk, shop):
     ]
 
 
+async def test_a_radio_group_with_such_a_name_is_still_one_choice(desk, shop):
+    sheet = Sheet()
+    sheet.radio("status[0]", {"1": (100, 300), "0": (100, 270)})
+    write(shop / "tax.pdf", sheet.pdf())
+    assert "only one" in await desk.refused("fill_form", path="tax.pdf", answers="1: on\n2: on")
+
+
 async def test_a_phrase_is_found_in_a_document_across_its_line_break(desk, shop):
     sheet = Sheet()
     sheet.print(50, 300, "Send a check or money")
