@@ -60,7 +60,8 @@ async def run_app(
             gc.enable()
             async with serving(ctx, port):
                 await (script(ctx) if script else asyncio.sleep(0))
-                await asyncio.Future()
+                while sys.stdin.isatty():  # A parent such as make may not pass a hang-up on.
+                    await asyncio.sleep(_REFRESH_SECONDS)
 
         _on_signals(app.stop)
         server = asyncio.create_task(serve_behind_the_screen())

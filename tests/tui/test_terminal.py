@@ -50,6 +50,7 @@ async def test_closing_the_terminal_window_ends_the_app(data, gate, shop, monkey
             drain(terminal, 60, until=b"editing")
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), terminal)
-        process.send_signal(signal.SIGHUP)
+        if editing:
+            process.send_signal(signal.SIGHUP)
         process.wait(30)
     assert not (data / "endpoint.json").exists()
