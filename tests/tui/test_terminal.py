@@ -10,13 +10,16 @@ from tests.rig import opened_desk, write
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX pseudo-terminal")
 
 
-async def test_a_signal_ends_the_app_while_an_editor_has_the_terminal(
-    data, gate, shop, monkeypatch
-):
+@pytest.fixture
+async def editable(data, gate, shop, monkeypatch):
+    """A waiting new file, and an editor that stays open."""
     async with opened_desk(data) as desk:
         await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="proposed")
     editor = write(shop / "editor.py", "print('editing', flush=True)\ninput()\n")
     monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
+
+
+def test_a_signal_ends_the_app_while_an_editor_has_the_terminal(data, editable):
     with in_terminal([*SFILES, "--port", "0"]) as (process, terminal):
         drain(terminal, 60, until=b"proposed")
         os.write(terminal, b"e")
@@ -38,11 +41,7 @@ def test_the_demo_runs_in_a_terminal_and_leaves_nothing_behind(home, monkeypatch
 
 
 @pytest.mark.parametrize("editing", [False, True])
-async def test_closing_the_terminal_window_ends_the_app(data, gate, shop, monkeypatch, editing):
-    async with opened_desk(data) as desk:
-        await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="proposed")
-    editor = write(shop / "editor.py", "print('editing', flush=True)\ninput()\n")
-    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
+def test_closing_the_terminal_window_ends_the_app(data, editable, editing):
     with in_terminal([*SFILES, "--port", "0"]) as (process, terminal):
         drain(terminal, 60, until=b"proposed")
         if editing:
