@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sfiles.forms.layout import Item, Spot, neighbour, split
+from sfiles.forms.markers import LONGEST_HINT
 from sfiles.forms.printed import Phrase
 
 _LONGEST_MOVED_LABEL = 200
 _NEAR = 30  # points between a box and its label
+_ASIDE = re.compile(r"[(（].*[)）]")  # speaks of what is above it
 _MEANINGLESS = re.compile(r"(?i)(undefined|text ?(field|box)?|check ?box|dropdown|\w?\w?)[\W\d_]*")
 
 
@@ -18,15 +20,20 @@ class _Claim(NamedTuple):
     phrase: Phrase
     moves: bool  # it stands above or below, so it must be moved to the marker
 
+    @property
+    def below(self) -> bool:
+        return self.moves and self.phrase.box.y > self.spot.box.y
+
 
 def attach_labels(items: list[Item]) -> list[Item]:
     """Labels every spot, and returns the items without the phrases that moved to a marker."""
     phrases, spots = split(items)
     claims = [claim for spot in spots for claim in _claims(spot, items, phrases, spots)]
-    won = _settle(sorted(claims, key=lambda claim: claim.cost))
+    won = _settle(claims)
+    won = _settle([claim for claim in claims if not _is_outvoted(claim, won)])
     beside = {claim.phrase for claim in won.values() if not claim.moves}
     headings = [phrase for phrase in phrases if phrase.has_words and phrase not in beside]
-    for spot in spots:
+    for spot in sorted(spots, key=lambda spot: spot.box.top):
         if claim := won.get(spot):
             spot.label = claim.phrase.text
             spot.lead = spot.label if claim.moves else ""
@@ -37,11 +44,16 @@ def attach_labels(items: list[Item]) -> list[Item]:
         if spot.hint == spot.lead:
             spot.hint = ""
     moved = {claim.phrase for claim in won.values() if claim.moves}
+    for spot, claim in won.items():
+        if not spot.hint and (caption := _caption(claim, set(headings) - moved)):
+            spot.hint = caption.text
+            moved.add(caption)
     return [item for item in items if item not in moved]
 
 
 def _settle(claims: list[_Claim]) -> dict[Spot, _Claim]:
     """The cheapest claims win. Only `☐ Other: ____` lets two fields share a phrase."""
+    claims = sorted(claims, key=lambda claim: claim.cost)
     won: dict[Spot, _Claim] = {}
     holders: dict[Phrase, _Claim] = {}
     for claim in claims:
@@ -57,7 +69,8 @@ def _settle(claims: list[_Claim]) -> dict[Spot, _Claim]:
             if claim.spot is spot and claim.moves and claim.cost < 9 and claim.phrase not in tried:
                 tried.add(claim.phrase)
                 other = holders.get(claim.phrase)
-                if not other or (other.moves and other.cost > -2 and shift(other.spot, tried)):
+                yields = other and other.moves and (other.cost > -2 or claim.cost < 2)
+                if not other or (yields and shift(other.spot, tried)):
                     won[spot] = holders[claim.phrase] = claim
                     return True
         return False
@@ -68,13 +81,40 @@ def _settle(claims: list[_Claim]) -> dict[Spot, _Claim]:
     return won
 
 
+def _is_outvoted(claim: _Claim, won: dict[Spot, _Claim]) -> bool:
+    """Labels on one line all name the fields over them, or all those under them."""
+    if claim.below or not claim.moves:
+        return False
+    y, size = claim.phrase.box.y, claim.phrase.size
+    votes = [
+        other.below
+        for other in won.values()
+        if other.moves and abs(other.phrase.box.y - y) < 1 and abs(other.phrase.size - size) < 0.3
+    ]
+    return 0 < len(votes) <= 2 * sum(votes)
+
+
+def _caption(claim: _Claim, spare: set[Phrase]) -> Phrase | None:
+    """Small print in or just under a field that has its label elsewhere, such as a unit."""
+    spot, box = claim.spot, claim.spot.box
+    found = [
+        phrase
+        for phrase in spare
+        if box.y < phrase.box.y < box.bottom + 9
+        and box.shared_width(phrase.box) > phrase.box.width - 4
+        and phrase.size < claim.phrase.size * (0.9 if phrase.box.left < box.left + 6 else 0.8)
+        and len(phrase.text) <= LONGEST_HINT
+    ]
+    return found[0] if len(found) == 1 and not spot.is_box else None
+
+
 def _claims(
     spot: Spot, items: list[Item], phrases: list[Phrase], spots: list[Spot]
 ) -> Iterator[_Claim]:
     beside = list(_beside_box(spot, items) if spot.is_box else _before_blank(spot, items))
     for claim in (*beside, *_over_and_under(spot, phrases, spots)):
         agreement = _agreement(claim)
-        below = claim.moves and claim.phrase.box.y > spot.box.y
+        below = claim.below and not (spot.is_box and spot.box.holds(claim.phrase.box))
         far = -spot.box.shared_height(claim.phrase.box) > 16
         if agreement > 0.5 or not (far or (below and (beside or _is_doubtful(claim)))):
             yield claim._replace(cost=claim.cost - 8 * agreement * (not spot.is_box))
@@ -82,8 +122,8 @@ def _claims(
 
 def _agreement(claim: _Claim) -> float:
     """The share of the phrase's words that the field's tooltip or name repeats."""
-    words, widget = _words(claim.phrase.text), claim.spot.widget
-    return len(words & _words(f"{widget.tooltip} {widget.name}")) / len(words) if words else 0
+    words, own = _words(claim.phrase.text), f"{claim.spot.widget.tooltip} {_name(claim.spot)}"
+    return len(words & _words(own)) / len(words) if words else 0
 
 
 def _is_doubtful(claim: _Claim) -> bool:
@@ -139,7 +179,8 @@ def _over_and_under(spot: Spot, phrases: list[Phrase], spots: list[Spot]) -> Ite
             or not _spans(phrase, spot)
             or not (phrase.has_words or (spot.is_box and box.holds(text)))
             or len(phrase.text) > _LONGEST_MOVED_LABEL
-            or (below and phrase.text.endswith(":"))
+            or (phrase.text.endswith(":") if below else _ASIDE.fullmatch(phrase.text))
+            or (below and gap > 6 and any(_in_row(phrase, other) for other in spots))
         ):
             continue
         others = [other.box for other in spots if other is not spot and _spans(phrase, other)]
@@ -148,7 +189,13 @@ def _over_and_under(spot: Spot, phrases: list[Phrase], spots: list[Spot]) -> Ite
         if not in_between and not any(other.level_with(box) for other in others):
             offset = min(abs(text.left - box.left), abs(text.x - box.x))
             cost = max(gap, 0) + min(offset / 6, 6) + 2.5 * below
-            yield _Claim(cost + 12 * (spot.is_box and not box.holds(text)), spot, phrase, True)
+            if spot.is_box:
+                cost = 0 if box.holds(text) else cost + 12
+            yield _Claim(cost, spot, phrase, True)
+
+
+def _in_row(phrase: Phrase, spot: Spot) -> bool:
+    return spot.box.height < 40 and spot.box.level_with(phrase.box)
 
 
 def _spans(phrase: Phrase, spot: Spot) -> bool:
@@ -166,17 +213,22 @@ def _starts_table_row(claim: _Claim, items: list[Item], won: dict[Spot, _Claim])
 def _describe(spot: Spot, headings: list[Phrase], spots: list[Spot]) -> str:
     widget = spot.widget
     # A field's name can mislead, so it is the last resort.
-    name = re.sub(r"\[\d+\]", "", widget.name).rpartition(".")[2]
-    said = _tooltip(spot, spots) or _column_heading(spot, headings, spots) or _meaningful(name)
-    option = widget.option_name.strip() if spot.is_box and widget.has_siblings else ""
-    if re.search(r"[^\W\d]", option) and not _words(option) & _words(said):
+    said = _tooltip(spot, spots) or _column_heading(spot, headings, spots) or _name(spot)
+    option = widget.option_name.strip() if spot.is_box and widget.is_option else ""
+    if re.search(r"[^\W\d]", option) and said != option:
         return f"{said}: {option}" if said else option
     return said
+
+
+def _name(spot: Spot) -> str:
+    return _meaningful(re.sub(r"\[\d+\]", "", spot.widget.name).rpartition(".")[2])
 
 
 def _tooltip(spot: Spot, spots: list[Spot]) -> str:
     """A long one loses the opening sentences that it shares with its neighbours."""
     tooltip = _meaningful(spot.widget.tooltip)
+    if _is_copied(tooltip, spot, spots):
+        return f"{_name(spot)} ({tooltip}?)"
     if len(tooltip) <= 60:
         return tooltip
     others = [other for other in spots if other.widget.tooltip not in (tooltip, "")]
@@ -185,6 +237,15 @@ def _tooltip(spot: Spot, spots: list[Spot]) -> str:
         if any(other.widget.tooltip.startswith(tooltip[: end.end()]) for other in level or others):
             return tooltip[end.end() :]
     return tooltip
+
+
+def _is_copied(tooltip: str, spot: Spot, spots: list[Spot]) -> bool:
+    """An author copied the field City, renamed it Country, and forgot its tooltip."""
+    words, own = _words(tooltip), _words(_name(spot))
+    twins = (other for other in spots if other.widget.tooltip == tooltip)
+    return bool(words and own and not words & own) and any(
+        words <= _words(_name(twin)) for twin in twins
+    )
 
 
 def _column_heading(spot: Spot, headings: list[Phrase], spots: list[Spot]) -> str:
@@ -201,6 +262,8 @@ def _column_heading(spot: Spot, headings: list[Phrase], spots: list[Spot]) -> st
             return item.text if item.box.width < box.width + 100 else ""
         if abs(item.box.width - box.width) > 10:
             break
+        if item.label.endswith(":") and not (item.lead or spot.is_box):  # `Address:`, line two
+            return item.label
         top = item.box.top
     return ""
 

@@ -159,9 +159,10 @@ class _Block:
     def takes(self, line: Phrase, own: set[Item], spots: list[Spot]) -> bool:
         last = self.lines[-1]
         size = min(last.size, line.size)
+        is_aside = line.text.startswith(("(", "（"))  # often in smaller print
         if not (
-            0.7 * size < line.box.y - last.box.y < 1.42 * size
-            and max(last.size, line.size) < 1.2 * size
+            0.7 * size < line.box.y - last.box.y < 1.42 * (last.size if is_aside else size)
+            and (is_aside or max(last.size, line.size) < 1.2 * size)
             and (
                 abs(line.box.left - last.box.left) < 2.6 * size or abs(line.box.x - last.box.x) < 3
             )
@@ -170,7 +171,9 @@ class _Block:
             and (line.has_words or len(line.text) > 4)
         ):
             return False
-        if self.fields and not own <= self.fields:
+        if self.fields and not all(field.box.level_with(last.box) for field in own - self.fields):
+            return False
+        if self.fields and not own and line.text.endswith(":") and line.text[0].isupper():
             return False
         if own and not self.fields and last.text.endswith((":", ".", "?")):
             return False

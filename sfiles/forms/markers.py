@@ -7,7 +7,7 @@ from sfiles.base.display import one_line, shortened
 from sfiles.forms.layout import Spot
 from sfiles.forms.widgets import Flag, Kind, Widget
 
-_HINT = 72
+LONGEST_HINT = 72
 _VALUE = 200
 _CHOICES = 220
 
@@ -31,12 +31,12 @@ def _details(spot: Spot, number: int, listed: dict[str, int]) -> Iterator[str]:
         yield widget.date_format
         yield f"max {widget.max_length}" * bool(widget.max_length)
     if spot.hint:
-        yield f'"{_inside(brief(spot.hint, _HINT))}"'
+        yield f'"{_inside(brief(spot.hint, LONGEST_HINT))}"'
     if widget.writable and widget.kind in (Kind.COMBO, Kind.LIST):
         yield _choices(widget, number, listed)
     if widget.kind is not Kind.BOX and (value := widget.shown(widget.value).strip()):
         hidden = widget.kind is Kind.TEXT and widget.has(Flag.PASSWORD)
-        room = _VALUE if widget.kind is Kind.TEXT else _HINT
+        room = _VALUE if widget.kind is Kind.TEXT else LONGEST_HINT
         yield f'= "{_inside(shortened("***" if hidden else value, room))}"'
 
 

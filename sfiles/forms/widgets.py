@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag, StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -98,7 +98,7 @@ class Widget:
 
     @cached_property
     def tooltip(self) -> str:
-        return " ".join(text_of(self.inherited("/TU")).split())
+        return " ".join(re.sub(r"[\0-\x1f]", " ", text_of(self.inherited("/TU"))).split())
 
     @property
     def max_length(self) -> int:
@@ -138,8 +138,12 @@ class Widget:
         return next((f"/{at}" for at, kid in enumerate(kids) if kid is self.node), "/Yes")
 
     @property
-    def has_siblings(self) -> bool:
-        return len(items(entry(self.holder, "/Kids"))) > 1
+    def is_option(self) -> bool:
+        """One of several, and not merely one box that shows in several places."""
+        kids = (
+            kid for kid in items(entry(self.holder, "/Kids")) if isinstance(kid, DictionaryObject)
+        )
+        return any(replace(self, node=kid).on_state != self.on_state for kid in kids)
 
     @property
     def option_name(self) -> str:

@@ -132,3 +132,67 @@ def test_lines_stay_short_and_long_lists_are_said_once():
     assert " ".join(prose).count("applicant") == 20
     assert first.endswith("more]")
     assert "the choices of field 1" in second
+
+
+def test_captions_under_a_stack_are_not_taken_by_the_next_row():
+    sheet = Sheet()
+    sheet.print(40, 304, "Employee:")
+    for row, captions in enumerate([("name", "given"), ("number", "street"), ("code", "town")]):
+        for x, caption in zip((100, 300), captions, strict=True):
+            sheet.field(f"f{x}_{row}", x, 300 - 23 * row, height=13)
+            sheet.print(x + 2, 291 - 23 * row, caption, 7)
+    assert lines(sheet) == [
+        'Employee: [#1 text "name"] given [#2 text]',
+        "number [#3 text] street [#4 text]",
+        "code [#5 text] town [#6 text]",
+    ]
+
+
+def test_a_new_label_does_not_continue_the_line_before():
+    sheet = Sheet()
+    sheet.print(40, 300, "I have lived here since")
+    sheet.field("f1", 160, 299, height=12)
+    sheet.print(40, 288, "Full name:")
+    sheet.field("f2", 40, 270, 110, 12)
+    assert lines(sheet) == ["I have lived here since [#1 text]", "Full name: [#2 text]"]
+
+
+def test_a_label_wraps_beside_a_box_and_a_tall_field():
+    sheet = Sheet()
+    sheet.print(40, 300, "Income from")
+    sheet.print(40, 288, "renting?")
+    sheet.checkbox("f1", 140, 299)
+    sheet.print(154, 300, "Yes:")
+    sheet.field("f2", 180, 284, 80, 26)
+    sheet.print(220, 277, "per month", 6)
+    assert lines(sheet) == ['Income from renting? [#1 ○] Yes: [#2 text "per month"]']
+
+
+def test_a_note_in_brackets_stays_with_what_is_above_it():
+    sheet = Sheet()
+    sheet.print(40, 330, "Relation")
+    sheet.print(40, 320, "(such as son)", 7)
+    sheet.field("f1", 40, 300)
+    sheet.print(40, 200, "(year)", 7)
+    sheet.field("f2", 40, 180)
+    sheet.print(40, 168, "Surname")
+    assert lines(sheet) == ["Relation (such as son) [#1 text]", "(year)", "Surname [#2 text]"]
+
+
+def test_fields_without_labels_can_be_told_apart():
+    sheet = Sheet()
+    sheet.radio("Small or Large", {"Small": (40, 350), "Large": (200, 350)})
+    sheet.field("Home City", 40, 300, more="/TU (City)")
+    sheet.field("Home Country", 200, 300, more="/TU (City)")
+    assert lines(sheet) == [
+        '[#1 ○ "Small or Large: Small"] [#2 ○ "Small or Large: Large"]',
+        '[#3 text "City"] [#4 text "Home Country (City?)"]',
+    ]
+
+
+def test_a_digit_printed_in_a_box_stays_with_it():
+    sheet = Sheet()
+    for x, digit, tooltip in ((40, "1", "Speaking"), (100, "2", "Reading")):
+        sheet.field(f"f{x}", x, 300, 60, 16, kind="Btn", more=f"/TU ({tooltip}) {sheet.mark('On')}")
+        sheet.print(x + 27, 303, digit)
+    assert lines(sheet) == ['1 [#1 ○ "Speaking"] 2 [#2 ○ "Reading"]']
