@@ -114,6 +114,7 @@ class SfilesApp(App[None], inherit_bindings=False):
 
     async def on_unmount(self) -> None:
         self._leaving.close()
+        self.keyboard.drop()
         await self.work.close()
         self._may_draw = False
         self._write(_RESTORE_TITLE)
@@ -122,6 +123,9 @@ class SfilesApp(App[None], inherit_bindings=False):
         if self.first_frame.is_set():
             self.history.poll()  # The sidebar may just have come into sight.
         self.call_later(self.draw)
+
+    def on_app_focus(self) -> None:
+        self.keyboard.note_click()  # A click that raises the window comes right after this.
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste):
@@ -150,7 +154,8 @@ class SfilesApp(App[None], inherit_bindings=False):
     def say(self, text: str, style: str, *, keep: bool = False) -> None:
         """For as long as it takes to read. With `keep`, beside what was said before."""
         message = Message(styled((text, style)), time.monotonic() + 4 + min(len(text), 400) / 15)
-        self.messages = [*self.messages[-2:], message] if keep else [message]
+        earlier = [other for other in self.messages if keep and other.line != message.line]
+        self.messages = [*earlier[-2:], message]
 
     def refuse(self, text: str, *, keep: bool = False) -> None:
         self.say(text, "bad", keep=keep)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
 _MOST_ROWS = 4
-_NUDGE = "Send a chat message so the model hears of it."
+_NUDGE = "Send a chat message to bring the model up to date."
 
 
 def header(app: "SfilesApp", width: int) -> list[Text]:
@@ -61,6 +61,8 @@ def request(app: "SfilesApp", width: int) -> list[Text]:
     more = f"  +{len(asked) - 1} more" if len(asked) > 1 else ""
     yes = clickable(hint("y", "Grant" if asked[0].folder else "Allow"), "y")
     answers = styled(yes, "  ", clickable(hint("n", "Decline"), "n"), (more, "muted"), " ")
+    if app.dialog:  # y and n are the dialog's now. Spaces keep the line as high as it was.
+        answers = styled(" " * answers.cell_len)
     rows = _capped(styled(asked[0].text), width - answers.cell_len - 4)
     lines = [styled(" " if number else "?", " ", row) for number, row in enumerate(rows)]
     lines = [styled(" ", line) for line in lines]
@@ -71,7 +73,10 @@ def request(app: "SfilesApp", width: int) -> list[Text]:
 def status(app: "SfilesApp", width: int) -> list[Text]:
     lines = [row for message in app.messages for row in _capped(message.line, width - 2)]
     nudge = styled((_NUDGE if app.view.model_needs_message else "", "info"))
-    if lines:
+    if caption := app.keyboard.about_to:
+        line = spread(styled((f" {caption}… ", "info.badge")), hint("Esc", "cancels"), width - 2)
+        lines = [Text()] * (len(lines[-_MOST_ROWS:]) + bool(lines and nudge) - 1) + [line]
+    elif lines:
         lines = lines[-_MOST_ROWS:] + [nudge] * bool(nudge)
     else:
         index = styled((index_summary(app.index), "faint"))
@@ -84,13 +89,14 @@ def footer(app: "SfilesApp", width: int) -> list[Text]:
     """The keys that would do something now. Those of the pane give way to Help and Quit."""
     hints: dict[str, Text] = {}
     for owner, key in app.keyboard.bound():
-        if key.in_footer and key.names[0] not in hints:
+        if key.in_footer:
             with suppress(Refusal):  # It has nothing to act on. Pressing it says why.
                 target = key.aim(owner) if key.aim else None
-                label = f"Undo #{target}" if key.label == "Undo" else key.label
+                label = key.caption(target) if key.label == "Undo" else key.label
                 hints[key.names[0]] = clickable(hint(key.shown, label), key.names[0])
     spare = [name for name in hints if name not in ("a", "r", "u", "g", "/", "?", "q")]
-    spare = [name for name in ("g", "/") if name in hints] + spare
+    spare.sort(key=lambda name: hints[name].cell_len)
+    spare = [name for name in ("/", "g") if name in hints] + spare
     while spare and sum(text.cell_len + 2 for text in hints.values()) > width:
         del hints[spare.pop()]
     return [fitted(styled(" ", Text("  ").join(hints.values())), width, "band")]

@@ -6,8 +6,10 @@ several queues, where a quick Backspace or Enter can overtake the letters before
 
 import asyncio
 import math
+import re
+import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,73 +22,103 @@ if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
 ALONE_SECONDS = 0.3
+# A terminal does not say when a key comes up, so a hold shows only once it repeats. Systems start
+# that after 0.25 to 0.66 s by default.
+TAP_SECONDS = 0.7
+REPEAT_SECONDS = 0.9  # the same key again sooner than this cannot have been aimed at anything new
 TYPING_SECONDS = 1.0  # people pause between words for longer than between letters
 STEADY_SECONDS = 0.6  # about the time it takes to notice a change and hold a finger back
 _TYPING_KEYS = ("enter", "backspace", "delete")
-_IGNORED = "Ignored, as it looked like typing. Press one key on its own."
+# Terminals with kitty's protocol report Shift, Alt and the like as keys of their own.
+_MODIFIER = re.compile(r"(left|right|iso)_\w+|.*_lock|<ignore>")
+_IGNORED = "Ignored: typing or a held key. Pause, then press once."
 
 
-class _Held(NamedTuple):
-    key: Key
+class Aimed(NamedTuple):
     deed: Callable[[], None]
+    caption: str  # empty if all that it will do is say why it cannot act
+
+
+class _Pending(NamedTuple):
+    key: Key
+    aimed: Aimed
     timer: asyncio.Task[None]
 
 
 class Keyboard:
     def __init__(self, app: "SfilesApp") -> None:
+        # The clock with which Textual stamps its events.
+        self.now: Callable[[], float] = (
+            time.perf_counter if sys.platform == "win32" else time.monotonic
+        )
+        self.sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
         self._app = app
-        self._held: _Held | None = None
-        self._last_stroke = -math.inf
-        self._last_typing = -math.inf
+        self._pending: _Pending | None = None
+        self._last_stroke = self._last_typing = self._last_click = -math.inf
+        self._last_tap = "", -math.inf
         self._shifted: dict[str, float] = {}
 
     @property
-    def is_holding(self) -> bool:
-        return self._held is not None
-
-    @property
-    def is_quiet(self) -> bool:
-        """Whether a key pressed now would stand alone."""
-        return self._is_quiet(time.perf_counter())
+    def about_to(self) -> str:
+        """What the key that was just pressed will do, unless it turns out to be stray."""
+        pending = self._pending
+        return pending.aimed.caption if pending and pending.key.pace == "tap" else ""
 
     def bound(self) -> Iterator[tuple[object, Key]]:
         """The keys in force, each with its owner. Of two with one name, the first wins."""
-        app = self._app
+        app, taken = self._app, set()
         for owner in [app.dialog] if app.dialog else [app.pane, app.shortcuts]:
-            yield from ((owner, key) for key in keys_of(type(owner)))
+            for key in keys_of(type(owner)):
+                if key.names[0] not in taken:
+                    taken.add(key.names[0])
+                    yield owner, key
 
     async def press(self, event: events.Key) -> None:
         app, now = self._app, event.time  # as it was read, however busy the loop was
+        if _MODIFIER.fullmatch(event.key):
+            return
         if app.dialog and app.dialog.catching_up:
             await asyncio.wait([app.dialog.catching_up], timeout=1)
-        name = event.character if event.is_printable and event.character else event.key
-        is_stroke, was_quiet = len(name) == 1 or name in _TYPING_KEYS, self._is_quiet(now)
+        is_letter = event.is_printable and not event.key.startswith("alt+")
+        name = event.character if is_letter and event.character else event.key
+        is_stroke = len(name) == 1 or name in _TYPING_KEYS
+        was_quiet = now - self._last_stroke > ALONE_SECONDS and not self._is_typing(now)
         if is_stroke:
             self._last_stroke = now
-        if self._held and name in self._held.key.leads and len(name) == 1:
-            self._release(self._held)
-        elif self._held and (is_stroke or name == "escape" or name in self._held.key.names):
-            self._drop("" if name == "escape" else _IGNORED)
+        if self._pending and len(name) == 1 and name in self._pending.key.leads:
+            self._release(self._pending)
         owner, key = self._find(name)
-        if app.dialog and app.dialog.has_field and (not key or len(name) == 1):
+        only_moves = bool(key and key.pace == "instant" and len(name) == 1)
+        if self._pending and name == "escape":
+            self.drop()
+            app.say("Cancelled.", "muted")
+        elif self._pending and is_stroke and not (only_moves and was_quiet):
+            self.drop()
+            self._ignore(typing_at=now)
+        elif app.dialog and app.dialog.has_field and (not key or len(name) == 1):
             await app.popup.edit(event)
         elif not key:
             self._explain(name, was_quiet, now)
+        elif only_moves and self._is_typing(now):
+            self._ignore()
         elif key.pace == "instant":
-            if len(name) > 1 or now - self._last_typing > TYPING_SECONDS:
-                self.aimed(owner, key)()
+            self.aimed(owner, key).deed()
+        elif is_stroke and (self._is_typing(now) or self._is_repeat(name, now)):
+            self._ignore(typing_at=now)
         elif is_stroke and not was_quiet:
-            app.say(_IGNORED, "warn")
+            self._ignore()
         elif key.pace == "first":
-            self.aimed(owner, key)()
+            self.aimed(owner, key).deed()
         else:
-            self._drop("")
-            timer = app.work.spawn(self._release_if_alone)
-            self._held = _Held(key, self.aimed(owner, key), timer)
+            self.drop()
+            is_tap = key.pace == "tap" and is_stroke
+            self._last_tap = name if is_tap else "", now
+            timer = asyncio.create_task(self._wait(TAP_SECONDS if is_tap else ALONE_SECONDS))
+            self._pending = _Pending(key, self.aimed(owner, key), timer)
 
     def paste(self, text: str) -> None:
-        self._last_stroke = time.perf_counter()
-        self._drop("")
+        self._last_stroke = self.now()
+        self.drop()
         if self._app.dialog and self._app.dialog.has_field:
             self._app.popup.insert(text)
         else:
@@ -94,33 +126,60 @@ class Keyboard:
             self._app.say("Ignored a paste.", "warn")
 
     def click(self, name: str) -> None:
+        """Half of a double click would act on whatever its first half brought up."""
+        is_stray = self.now() - self._last_click < STEADY_SECONDS
         owner, key = self._find(name)
-        if key:
+        if key and key.pace == "tap" and is_stray:
+            text = "Ignored a double click, or one that raised the window."
+            self._app.say(text, "warn", keep=True)
+        elif key:
+            self.drop()
             with self._app.work.catching():
-                self.aimed(owner, key)()
-            self._app.draw()
+                self.aimed(owner, key).deed()
+        self.note_click()
+        self._app.draw()
 
-    def aimed(self, owner: object, key: Key) -> Callable[[], None]:
+    def note_click(self) -> None:
+        self._last_click = self.now()
+
+    def aimed(self, owner: object, key: Key) -> Aimed:
         """What the key would do to what is on screen now."""
         try:
-            return partial(getattr(owner, key.method), *([key.aim(owner)] if key.aim else []))
+            target = key.aim(owner) if key.aim else None
+            if key.aim and key.pace == "tap":
+                self._require_steady(key, owner)
         except Refusal as refusal:
-            return partial(self._app.say, str(refusal), "warn")
+            return Aimed(partial(self._app.say, str(refusal), "warn"), "")
+        method = getattr(owner, key.method)
+        return Aimed(partial(method, target) if key.aim else method, key.caption(target))
 
     def note_shift(self, target: str) -> None:
         """Something other than the user has put a new `target` in an old one's place."""
         if not self._app.work.is_acting:
-            self._shifted[target] = time.perf_counter()
+            self._shifted[target] = self.now()
 
-    def require_steady(self, target: str) -> None:
-        if time.perf_counter() - self._shifted.get(target, -math.inf) < STEADY_SECONDS:
+    def drop(self) -> None:
+        if self._pending:
+            self._pending.timer.cancel()
+            self._pending = None
+
+    def _require_steady(self, key: Key, owner: object) -> None:
+        target = key.acts_on or ("selection" if owner is self._app.pane else "")
+        if self.now() - self._shifted.get(target, -math.inf) < STEADY_SECONDS:
             raise Refusal(f"The {target} changed just as you pressed.", "Look, then press again.")
 
     def _find(self, name: str) -> tuple[object, Key | None]:
         return next((pair for pair in self.bound() if name in pair[1].names), (None, None))
 
-    def _is_quiet(self, now: float) -> bool:
-        return now - self._last_stroke > ALONE_SECONDS and now - self._last_typing > TYPING_SECONDS
+    def _is_typing(self, now: float) -> bool:
+        return now - self._last_typing <= TYPING_SECONDS
+
+    def _is_repeat(self, name: str, now: float) -> bool:
+        return name == self._last_tap[0] and now - self._last_tap[1] < REPEAT_SECONDS
+
+    def _ignore(self, typing_at: float = -math.inf) -> None:
+        self._last_typing = max(self._last_typing, typing_at)
+        self._app.say(_IGNORED, "warn", keep=True)  # What an earlier key did must stay in sight.
 
     def _explain(self, name: str, was_quiet: bool, now: float) -> None:
         app = self._app
@@ -132,30 +191,23 @@ class Keyboard:
         if len(name) == 1 and not (homes and was_quiet):
             self._last_typing = now
         if not was_quiet:
-            app.say(_IGNORED, "warn")
+            self._ignore()
         elif homes:
             app.say(f"{show_key(name)} works in {' and '.join(homes)}.", "warn")
         else:
             way_out = "Esc closes this." if app.dialog else "? lists the keys."
             app.say(f"{show_key(name.replace(' ', 'space'))} does nothing here. {way_out}", "muted")
 
-    async def _release_if_alone(self) -> None:
-        held = self._held
-        await asyncio.sleep(ALONE_SECONDS)
+    async def _wait(self, seconds: float) -> None:
+        pending = self._pending
+        await self.sleep(seconds)
         # If the loop was held up, keys that came meanwhile are still on their way. They go first.
         await asyncio.sleep(0.005)
-        self._app.call_later(self._release, held)
+        self._app.call_later(self._release, pending)
 
-    def _release(self, held: _Held | None) -> None:
-        if held and held is self._held:
-            self._drop("")
+    def _release(self, pending: _Pending | None) -> None:
+        if pending and pending is self._pending:
+            self.drop()
             with self._app.work.catching():
-                held.deed()
+                pending.aimed.deed()
             self._app.draw()
-
-    def _drop(self, why: str) -> None:
-        if self._held:
-            self._held.timer.cancel()
-            self._held = None
-            if why:
-                self._app.say(why, "warn")

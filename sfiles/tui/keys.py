@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 F = TypeVar("F", bound=Callable[..., None])
-Pace = Literal["instant", "first", "alone"]
-"""When a key acts: at once; at once unless it follows typing; or only if it stands alone."""
+Pace = Literal["instant", "first", "alone", "tap"]
+"""When a key acts: at once; at once unless it follows typing; only if it stands alone; or, for
+one that changes something, only once it is also known not to be held down."""
 
 _NAMES = {
     "up": "↑",
@@ -28,6 +29,8 @@ class Key:
     method: str
     aim: Callable[[Any], object] | None
     """Called as the key goes down. The method gets its result, whatever has arrived since."""
+    acts_on: str
+    """What must not have shifted just before. For a pane's key, that is its selection."""
     in_footer: bool
     leads: str
     """Characters that may follow at once, as they begin the text that the key asks for."""
@@ -35,6 +38,10 @@ class Key:
     @property
     def shown(self) -> str:
         return show_key(self.names[0])
+
+    def caption(self, target: object) -> str:
+        number = getattr(target, "number", target)
+        return f"{self.label} #{number}" if isinstance(number, int) else self.label
 
 
 _DECLARED: dict[type, tuple[Key, ...]] = {}
@@ -45,15 +52,15 @@ def key(
     label: str,
     meaning: str = "",
     *,
-    pace: Pace = "alone",
+    pace: Pace = "tap",
     aim: Callable[[Any], object] | None = None,
+    acts_on: str = "",
     footer: bool = False,
     leads: str = "",
 ) -> Callable[[F], F]:
     def declare(method: F) -> F:
-        vars(method)["key"] = Key(
-            tuple(names.split()), label, meaning or label, pace, method.__name__, aim, footer, leads
-        )
+        words = tuple(names.split()), label, meaning or label
+        vars(method)["key"] = Key(*words, pace, method.__name__, aim, acts_on, footer, leads)
         return method
 
     return declare

@@ -25,7 +25,6 @@ class Shortcuts:
     def undoable(self) -> int:
         if (number := self.app.view.undoable) is None:
             raise Refusal("There is nothing to undo.")
-        self.app.keyboard.require_steady("last change")
         return number
 
     def oldest_request(self) -> Request:
@@ -33,30 +32,36 @@ class Shortcuts:
             raise Refusal("There is no request to answer.")
         if self.app.work.is_acting:  # It may be about to ask a question that y answers too.
             raise Refusal("The last key is still at work.", "Press again in a moment.")
-        self.app.keyboard.require_steady("request")
         return self.app.view.requests[0]
 
-    @key("u", "Undo", "Undo the last change still in effect", aim=undoable, footer=True)
+    @key(
+        "u",
+        "Undo",
+        "Undo the last change still in effect",
+        aim=undoable,
+        acts_on="last change",
+        footer=True,
+    )
     def undo(self, number: int) -> None:
         self.app.work.act(deciding.undo, number)
 
-    @key("y", "Allow", "Say yes to the oldest request", aim=oldest_request)
+    @key("y", "Allow", "Say yes to the oldest request", aim=oldest_request, acts_on="request")
     def allow(self, request: Request) -> None:
         self.app.work.act(folders.answer, request, True)
 
-    @key("n", "Decline", "Say no to it", aim=oldest_request)
+    @key("n", "Decline", "Say no to it", aim=oldest_request, acts_on="request")
     def decline(self, request: Request) -> None:
         self.app.work.act(folders.answer, request, False)
 
-    @key("g", "Grant", "Grant a folder", footer=True, leads="~/")
+    @key("g", "Grant", "Grant a folder", pace="alone", footer=True, leads="~/")
     def grant(self) -> None:
         self.app.open(GrantPrompt(self.app))
 
-    @key("f", "Find", "Find a file or folder by name")
+    @key("f", "Find", "Find a file or folder by name", pace="alone")
     def find(self) -> None:
         self.app.open(Finder(self.app))
 
-    @key("h", "Handoff", "Show the handoff, with the facts as they are now")
+    @key("h", "Handoff", "Show the handoff, with the facts as they are now", pace="alone")
     def handoff(self) -> None:
         check = self.app.checks.menu.selected if self.app.pane is self.app.checks else None
 
@@ -71,7 +76,7 @@ class Shortcuts:
 
         self.app.work.act(read, then=show)
 
-    @key(",", "Settings", "Change the settings and the theme")
+    @key(",", "Settings", "Change the settings and the theme", pace="alone")
     def settings(self) -> None:
         self.app.open(SettingsDialog(self.app))
 

@@ -1,8 +1,8 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
-from sfiles.tui import keyboard
 from tests.rig import write
 from tests.tui.driver import opened_screen
 
@@ -10,19 +10,28 @@ CART = "def total(items):\n    return sum(items)\n"
 
 
 @pytest.fixture(autouse=True)
-def quick_keys(request, monkeypatch, caplog):
-    """Only tests that ask for `real_pace` wait as long as a person's keys do."""
-    if "real_pace" not in request.fixturenames:
-        for name in ("ALONE_SECONDS", "TYPING_SECONDS", "STEADY_SECONDS"):
-            monkeypatch.setattr(keyboard, name, 0)
+def no_bugs(request, caplog):
     yield
     bugs = [record for record in caplog.get_records("call") if record.exc_info]
     assert not bugs or "bug" in request.node.name, bugs[0].exc_text
 
 
 @pytest.fixture
-def real_pace():
-    pass
+async def cue():
+    """A child that runs `cue.code` stops there until the test closes `await cue.reached()`."""
+    arrivals = asyncio.Queue()
+    async with await asyncio.start_server(
+        lambda _, writer: arrivals.put_nowait(writer), "127.0.0.1", 0
+    ) as server:
+        address = server.sockets[0].getsockname()
+
+        async def reached():
+            return await asyncio.wait_for(arrivals.get(), 30)
+
+        code = f"with __import__('socket').create_connection({address}) as cue: cue.recv(1)"
+        yield SimpleNamespace(code=code, reached=reached)
+        while not arrivals.empty():
+            arrivals.get_nowait().close()
 
 
 @pytest.fixture

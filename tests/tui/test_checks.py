@@ -9,25 +9,21 @@ from tests.checks import projects
 from tests.rig import write
 
 SLOW = r"""
-import pathlib, sys, time
-def after(name):
-    while not pathlib.Path(name).exists():
-        time.sleep(0.01)
 for number in range(100):
     print("row", number)
 print("\033[31mred [/] text\033[0m\033]0;title\007")
 print("10%\r50%", flush=True)
-after("more")
+{cue}
 print("later", flush=True)
-after("end")
+{cue}
 """
 
 
 @pytest.fixture
-async def slow(desk, screen, shop):
-    """A run that was approved by key, and goes on when a file called `more` or `end` is made."""
+async def slow(desk, screen, shop, cue):
+    """A run that was approved by key, and twice waits for its cue."""
     desk.set("tools.shell", True)
-    write(shop / "slow.py", SLOW)
+    write(shop / "slow.py", SLOW.format(cue=cue.code))
     await desk.propose("run_command", command=f'"{sys.executable}" slow.py')
     await screen.see("cannot be undone")
     await screen.press("a", "a")
@@ -36,12 +32,12 @@ async def slow(desk, screen, shop):
     await screen.see("50%")
 
 
-async def test_output_is_live_and_coloured_and_pauses_on_scrolling_up(screen, shop, slow):
+async def test_output_is_live_and_coloured_and_pauses_on_scrolling_up(screen, cue, slow):
     assert "10%" not in screen.text and "title" not in screen.text and "following" in screen.text
     assert screen.style_of("red [/] text").color != screen.style_of("row 99").color
     await screen.press("pageup")
     top = screen.text.split("\n")[6]
-    write(shop / "more", "")
+    (await cue.reached()).close()
     await screen.until(lambda: "later" in screen.app.checks.live_line().plain)
     assert "paused" in screen.text and screen.text.split("\n")[6] == top
     await screen.press("end")
@@ -55,8 +51,7 @@ async def test_output_is_live_and_coloured_and_pauses_on_scrolling_up(screen, sh
 async def test_a_run_is_stopped_run_again_and_then_outdated(desk, screen, shop, slow):
     await screen.press("x")
     assert "stopped" in screen.line_with("▸")
-    for name in ("more", "end"):
-        write(shop / name, "")
+    write(shop / "slow.py", "print('quick')")
     await screen.press("s", "enter")
     assert len(desk.ctx.runner.runs()) == 1
     await screen.press("y")

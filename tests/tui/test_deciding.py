@@ -1,21 +1,25 @@
 import asyncio
 import sys
+from functools import partial
+
+import pytest
 
 from sfiles.actions import lifecycle
 from sfiles.actions.user import deciding
 from sfiles.cli import hosting
 from tests.rig import model_at, write
+from tests.server.test_clients import SDKS, text_of, typescript
 from tests.tui.conftest import CART
-from tests.tui.driver import opened_screen
+from tests.tui.driver import A_WHILE, opened_screen
 
 LINES = "".join(f"line {number}\n" for number in range(1, 41))
 
 
-async def test_the_official_client_proposes_and_keys_apply_and_undo(data, gate, shop, real_pace):
+async def test_the_official_client_proposes_and_keys_apply_and_undo(data, gate, shop):
     cart = write(shop / "cart.py", CART)
     async with (
         lifecycle.opened(data) as ctx,
-        opened_screen(ctx) as screen,
+        opened_screen(ctx, real_time=True) as screen,
         hosting.serving(ctx, 0),
         model_at(data) as model,
     ):
@@ -24,13 +28,41 @@ async def test_the_official_client_proposes_and_keys_apply_and_undo(data, gate, 
         await screen.see("2 + return max(items)")
         assert "2 - return sum(items)" in screen.prose and "MCP client" in screen.text
         assert cart.read_bytes() == CART.encode()
-        await screen.press("a")
+        screen.send("a")
+        await screen.see("Applied #1")
         assert cart.read_bytes() == CART.replace("sum", "max").encode()
         assert "Send a chat message" in screen.text
-        await screen.press("u")
+        screen.send("u")
+        await screen.see("Undid #1")
         assert cart.read_bytes() == CART.encode()
         assert "#1 was undone" in await model.call("list_proposals")
         await screen.until(lambda: "Send a chat message" not in screen.text)
+
+
+@pytest.mark.parametrize("sdk", SDKS)
+async def test_the_typescript_client_does_the_same_through_the_bridge(data, gate, shop, sdk):
+    """It starts before the app, and carries on after a restart."""
+    before, after = "größe 日本\r\n".encode(), "größe 😀\r\n".encode()
+    file = write(shop / "a.txt", before)
+    with typescript(sdk) as ask:
+        call = partial(asyncio.to_thread, text_of, ask)
+        for number in (1, 2):
+            assert "not running, so nothing was done" in await call("list_folder")
+            async with (
+                lifecycle.opened(data) as ctx,
+                opened_screen(ctx) as screen,
+                hosting.serving(ctx, 0),
+            ):
+                assert "1|größe 日本" in await call("read_file", path="a.txt")
+                reply = await call("propose_edit", path="a.txt", old_text="日本", new_text="😀")
+                await screen.see("1 + größe 😀")
+                assert f"Proposal #{number}" in reply and "1 - größe 日本" in screen.prose
+                assert file.read_bytes() == before
+                await screen.press("a")
+                assert file.read_bytes() == after
+                await screen.press("u")
+                assert file.read_bytes() == before
+                assert f"#{number} was undone" in await call("list_proposals")
 
 
 async def test_the_next_step_shows_until_it_is_done(desk, screen, shop):
@@ -95,19 +127,19 @@ async def test_the_marked_hunk_can_be_left_out(desk, screen, shop):
     assert file.read_bytes() == LINES.replace("line 2\n", "two\n").encode()
 
 
-async def test_the_editors_text_replaces_the_proposal(desk, screen, cart, home, monkeypatch):
+async def test_the_editors_text_replaces_the_proposal(desk, screen, cart, home, cue, monkeypatch):
     editor = write(
         home / "editor.py",
-        "import pathlib, sys, time\n"
-        "while not pathlib.Path(__file__).with_name('go').exists(): time.sleep(0.01)\n"
+        f"import pathlib, sys\n{cue.code}\n"
         "file = pathlib.Path(sys.argv[1])\n"
         "file.write_bytes(file.read_bytes().replace(b', 2', b', 3'))\n",
     )
     monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"')
-    screen.send("e")
-    await screen.until(lambda: list(desk.ctx.data.root.glob("scratch/*/cart.py")))
+    await screen.play("e")
+    await screen.clock.advance(A_WHILE)
+    editing = await cue.reached()
     assert "#1" in await desk.call("list_proposals")
-    write(home / "go", "")
+    editing.close()
     await screen.see("Your version of #1 waits as #2")
     await screen.press("a")
     assert b"round(sum(items), 3)" in cart.read_bytes()

@@ -1,13 +1,15 @@
 import asyncio
 import threading
-import time
+from itertools import product
 
+import pytest
 from textual import events
 
 from sfiles.actions import requests, views
 from sfiles.actions.context import Request
 from tests.rig import write
 from tests.tui.conftest import CART
+from tests.tui.driver import A_WHILE
 
 SENTENCES = [
     "add a parser\n",
@@ -17,50 +19,127 @@ SENTENCES = [
     "good, grant ~/code\n",
     "Rename it\n",
     "see /apply 1\n",
-    "ja",
-    "a" * 30,
-    "q" * 30,
+    "are",
+    "area",
 ]
 
 
-async def test_typing_pastes_and_held_keys_change_nothing(
-    desk, screen, cart, home, real_pace, monkeypatch
-):
+@pytest.fixture
+async def two(desk, screen, cart, shop):
+    """A second change, below the first."""
+    await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x")
+    await screen.see("#2 new")
+    return shop / "new.txt"
+
+
+def waiting(desk):
+    return [proposal.number for proposal in desk.ctx.queue.waiting]
+
+
+@pytest.mark.parametrize("gap", [0, 0.2, 0.45, 0.65])
+async def test_typing_and_pastes_change_nothing(desk, screen, cart, home, gap):
     requests.ask_for_folder(desk.ctx, write(home / "tax" / "x", "").parent)
     await screen.see("y Grant")
-    monkeypatch.setattr("sfiles.tui.keyboard.TYPING_SECONDS", 0.3)
-    for sentence in SENTENCES:
-        await screen.until(lambda: screen.app.keyboard.is_quiet)
-        await screen.type(sentence)
-        assert "Ignored" in screen.text and not screen.app.dialog, sentence
+    before = await desk.status()
+    for sentence in SENTENCES + ["ja"] * (gap < 0.3):  # Any slower, it is moving down and applying.
+        await screen.press("escape")
+        for letter in sentence:
+            await screen.play("enter" if letter == "\n" else letter, gap)
+        await screen.play(A_WHILE)
+        assert await desk.status() == before and screen.app.is_running, sentence
+        if gap < 0.3:  # A slower first letter may move about or open a dialog.
+            assert "Ignored" in screen.text and not screen.app.dialog, sentence
     screen.app.post_message(events.Paste("a"))
     await screen.see("Ignored a paste")
-    status = await desk.status()
-    assert [len(status[name]) for name in ("waiting", "folders", "requests")] == [1, 1, 1]
-    assert screen.app.is_running and cart.read_bytes() == CART.encode()
+    assert await desk.status() == before and cart.read_bytes() == CART.encode()
     await screen.press("a")
     assert b"round" in cart.read_bytes()
 
 
-async def test_a_pause_between_words_is_still_typing(screen, cart, real_pace):
+@pytest.mark.parametrize("delay", [0.25, 0.5, 0.66])
+async def test_a_held_key_changes_nothing(desk, screen, two, delay):
+    await screen.press("a")
+    before = await desk.status()
+    for key, rate, repeats in product("aruq", (0.03, 0.5), (1, 4)):
+        await screen.play(key, delay, *[key, rate] * repeats, A_WHILE)
+        assert await desk.status() == before and "Ignored" in screen.text, (key, rate, repeats)
+    assert screen.app.is_running
+
+
+@pytest.mark.parametrize(
+    ("delay", "rate", "repeats"), [(0.75, 0.03, 1), (0.75, 0.5, 6), (1, 0.03, 2), (2, 0.5, 6)]
+)
+async def test_a_hold_that_repeats_later_acts_once_and_says_so(
+    desk, screen, two, delay, rate, repeats
+):
+    await screen.play("a", delay, *["a", rate] * repeats, A_WHILE)
+    assert waiting(desk) == [2] and "Applied #1" in screen.text and "Ignored" in screen.text
+
+
+async def test_a_key_shows_at_once_what_it_will_do_and_can_be_cancelled(desk, screen, two):
+    await screen.play("a")
+    assert "Esc cancels" in screen.line_with("Apply #1…")
+    await screen.play(0.6, "escape", A_WHILE)
+    assert "Cancelled" in screen.text and waiting(desk) == [1, 2]
+    await screen.play("a", 0.75)
+    assert waiting(desk) == [2]
+    await screen.play(0.25, "a", 0.75)
+    assert not waiting(desk)
+
+
+async def test_a_hasty_undo_cancels_and_never_reaches_an_earlier_change(desk, screen, two):
+    await screen.press("a")
+    await screen.play("a", 0.5, "u", A_WHILE)
+    assert waiting(desk) == [2] and desk.ctx.queue.get(1).state == "applied"
+
+
+async def test_a_pause_between_words_is_still_typing(screen, cart):
     await screen.type("is ")
-    late = events.Key("a", "a")
-    late.time += 0.5
-    screen.app.messages.clear()
-    screen.app.post_message(late)
-    await screen.see("Ignored")
-    assert cart.read_bytes() == CART.encode()
+    await screen.play(0.9, "a", A_WHILE)
+    assert "Ignored" in screen.text and cart.read_bytes() == CART.encode()
 
 
-async def test_typing_is_known_as_such_after_a_stall(screen, cart, real_pace):
-    screen.send("a")
-    await screen.until(lambda: screen.app.keyboard.is_holding)
+async def test_typing_is_known_as_such_after_a_stall(screen, cart):
+    await screen.play("a")
     typist = threading.Thread(target=screen.send, args="dd")
     typist.start()
     typist.join()
-    time.sleep(0.4)  # The loop is held up until the key's time is over.
-    await screen.see("Ignored")
-    assert cart.read_bytes() == CART.encode()
+    await screen.play(A_WHILE)  # The key's time is over before the loop has seen what followed.
+    assert "Ignored" in screen.text and cart.read_bytes() == CART.encode()
+
+
+async def test_alt_and_a_letter_is_another_key_and_a_modifier_is_none(desk, screen, cart):
+    await screen.play(events.Key("alt+a", "a"), A_WHILE)
+    assert "Alt+A does nothing" in screen.text and waiting(desk) == [1]
+    await screen.press("escape", "left_shift", "caps_lock")
+    assert "does nothing" not in screen.text
+
+
+async def test_stray_clicks_change_nothing(desk, screen, two):
+    place = screen.place_of("a Apply")
+    await screen.pilot.click(offset=place, button=3)
+    await screen.play(A_WHILE)
+    screen.app.post_message(events.AppFocus())
+    await screen.idle()
+    await screen.pilot.click(offset=place)
+    await screen.see("raised the window")
+    assert waiting(desk) == [1, 2]
+    await screen.click("a Apply")
+    await screen.pilot.click(offset=place)
+    await screen.idle()
+    assert waiting(desk) == [2]
+
+
+async def test_only_one_y_is_offered_at_a_time(desk, screen, cart):
+    requests.ask(desk.ctx, Request("A guarded call"))
+    await screen.see("y Allow")
+    await screen.press("A")
+    assert "y Yes" in screen.text and "y Allow" not in screen.text
+
+
+async def test_the_footer_offers_no_undo_that_the_key_would_not_do(screen, two):
+    await screen.press("a", "r", "5")
+    assert "rejected" in screen.line_with("▸#2") and "Undo" not in screen.text
 
 
 async def test_enter_never_applies(screen, cart):
@@ -69,35 +148,40 @@ async def test_enter_never_applies(screen, cart):
     assert "Enter never applies" in screen.text and cart.read_bytes() == CART.encode()
 
 
-async def test_a_key_on_its_way_ignores_arrivals(desk, screen, shop, real_pace):
+async def test_a_key_on_its_way_ignores_arrivals(desk, screen, shop):
     for key, arrive in {
         "a": lambda: desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x"),
         "y": lambda: asyncio.to_thread(requests.ask, desk.ctx, Request("A guarded call")),
     }.items():
-        await screen.until(lambda: screen.app.keyboard.is_quiet)
-        screen.send(key)
-        await screen.until(lambda: screen.app.keyboard.is_holding)
+        await screen.play(key)
         await arrive()
         await screen.idle()
+        await screen.play(A_WHILE)
     assert not (shop / "new.txt").exists() and len(desk.ctx.requests) == 1
 
 
-async def test_an_arrow_after_a_key_does_not_move_its_aim(desk, screen, cart, shop, real_pace):
-    await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x")
-    await screen.see("#2 new")
-    assert "▸#1" in screen.text
-    screen.send("a", "down")
-    await screen.see("Applied #1")
-    assert not (shop / "new.txt").exists()
+@pytest.mark.parametrize("move", [("down",), (0.4, "j")])
+async def test_moving_on_after_a_key_does_not_move_its_aim(screen, two, move):
+    await screen.play("a", *move, A_WHILE)
+    assert "Applied #1" in screen.text and not two.exists()
 
 
-async def test_a_change_that_slid_under_the_cursor_is_spared(desk, screen, cart, shop, monkeypatch):
-    monkeypatch.setattr("sfiles.tui.keyboard.STEADY_SECONDS", 60)
-    await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x")
+async def test_a_change_that_slid_under_the_cursor_is_spared(desk, screen, two):
     await desk.do("reject 1")
     await screen.see("▸#2")
-    await screen.press("a")
-    assert "changed just as you pressed" in screen.text and not (shop / "new.txt").exists()
+    assert "a Apply" in screen.text
+    await screen.play(0.5, "a", A_WHILE)
+    assert "changed just as you pressed" in screen.text and not two.exists()
+
+
+async def test_so_is_a_folder(desk, screen, shop):
+    for name in "ab":
+        await desk.do(f'grant "{write(shop / name / "x", "").parent}" deny')
+    await screen.press("3", "down")
+    await desk.do(f'revoke "{shop / "a"}"')
+    await screen.see("▸└ b")
+    await screen.play("w", A_WHILE)
+    assert "changed just as you pressed" in screen.text and "deny" in screen.line_with("└ b")
 
 
 async def test_nothing_is_applied_before_its_preview_shows(desk, screen, shop, monkeypatch):
@@ -106,6 +190,8 @@ async def test_nothing_is_applied_before_its_preview_shows(desk, screen, shop, m
     await desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x")
     await screen.until(lambda: "▸#1" in screen.text)
     screen.send("a")
+    await screen.painted()
+    await screen.clock.advance(A_WHILE)
     await screen.until(lambda: "#1 is not on screen yet" in screen.text)
     go.set()
     await screen.see("whole change shown")

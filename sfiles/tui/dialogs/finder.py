@@ -29,7 +29,7 @@ class Finder(Dialog):
 
     def __init__(self, app: "SfilesApp") -> None:
         super().__init__(app, "Find a file or folder")
-        self._query = ""
+        self._query = self._answered = ""
         self._remark = ""
         self._feed = Feed(app.work, self._find, self._show)
 
@@ -50,6 +50,8 @@ class Finder(Dialog):
         found: Hit | None = self.menu.selected
         if not found:
             raise Refusal("Nothing is found yet.")
+        if self._answered != self._query:
+            raise Refusal("The list is still catching up.", "Look, then press again.")
         return found
 
     def file(self) -> Path:
@@ -96,15 +98,17 @@ class Finder(Dialog):
     def reindex(self) -> None:
         commands.submit(self.app, [Order("reindex")])
 
-    def _find(self) -> Found | str:
+    def _find(self) -> tuple[str, Found | str]:
+        query = self._query
         try:
-            return self.app.ctx.index.find(self._query) if self._query else ""
+            return query, self.app.ctx.index.find(query) if query else ""
         except Refusal as refusal:  # such as a glob that is half typed
-            return str(refusal)
+            return query, str(refusal)
 
-    def _show(self, found: Found | str) -> None:
+    def _show(self, answer: tuple[str, Found | str]) -> None:
         if self.app.dialog is not self:
             return
+        self._answered, found = answer
         self.menu.cursor = 0
         if isinstance(found, str):
             self.menu.items, self._remark = (), found

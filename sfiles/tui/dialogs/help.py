@@ -16,7 +16,10 @@ from sfiles.tui.keys import Key, key, keys_of, show_key
 if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
-_ALONE = "A key that changes something acts only if it stands alone, so stray typing is harmless."
+_ALONE = (
+    "A key that changes something waits 0.7 s, to be sure that it is neither typing nor held down."
+    " Esc cancels it meanwhile."
+)
 
 
 def key_table(owner: type) -> list[tuple[str, str]]:
@@ -55,10 +58,10 @@ class Palette(Dialog):
 
     def __init__(self, app: "SfilesApp") -> None:
         super().__init__(app, "Palette")
-        entries: dict[str, _Entry] = {}
-        for owner, bound in app.keyboard.bound():
-            entries.setdefault(bound.names[0], _Entry(bound, app.keyboard.aimed(owner, bound)))
-        self._entries = list(entries.values())
+        self._entries = [
+            _Entry(bound, app.keyboard.aimed(owner, bound).deed)
+            for owner, bound in app.keyboard.bound()
+        ]
 
     def changed(self, text: str) -> None:
         def fits(entry: _Entry) -> bool:

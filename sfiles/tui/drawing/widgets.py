@@ -56,7 +56,7 @@ class Canvas(Widget):
     on_show = on_resize
 
     def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
+        if event.button == 1 and (key := event.style.meta.get("key")):
             self.app.keyboard.click(key)
 
     def _put(self, lines: list[Text]) -> None:
@@ -102,6 +102,10 @@ class Menu(Canvas, Generic[T]):
     def selected(self) -> T | None:
         return self.items[self.cursor] if self.items else None
 
+    @property
+    def _is_in_front(self) -> bool:
+        return self.app.dialog is None or self is self.app.dialog.menu
+
     def fill(self, items: Sequence[T]) -> None:
         before, self.items = self.selected, items
         self.move(0)
@@ -126,7 +130,7 @@ class Menu(Canvas, Generic[T]):
         return lines or [styled(" ", (self.empty, "faint"))]
 
     def on_click(self, event: events.Click) -> None:
-        if self.app.dialog is None or self in self.app.popup.children:
+        if self._is_in_front:
             if (at := event.get_content_offset(self)) and self._top + at.y < len(self.items):
                 self.cursor = self._top + at.y
             self.clicked()
@@ -139,8 +143,9 @@ class Menu(Canvas, Generic[T]):
         self._wheel(-1)
 
     def _wheel(self, step: int) -> None:
-        self.move(step)
-        self.app.draw()
+        if self._is_in_front and self.has_cursor:
+            self.move(step)
+            self.app.draw()
 
 
 class Pager(Canvas):

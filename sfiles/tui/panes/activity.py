@@ -81,6 +81,7 @@ class Activity(Pane[Event]):
         "c",
         "Clear fingerprints",
         "Forget the fingerprints of what the model was shown; asks first",
+        pace="alone",
         footer=True,
     )
     def clear_fingerprints(self) -> None:

@@ -112,7 +112,14 @@ class Checks(Pane[Check]):
             raise Refusal("There is no output to search.")
         return page
 
-    @key("s", "Start", "Start the command, or run it again; asks first", aim=startable, footer=True)
+    @key(
+        "s",
+        "Start",
+        "Start the command, or run it again; asks first",
+        pace="alone",
+        aim=startable,
+        footer=True,
+    )
     def start(self, command: Command) -> None:
         risk = styled(("This runs with your rights, and cannot be undone.", "warn"))
         question = f"Run {command.name} in {show_path(command.folder)}?"
@@ -156,7 +163,7 @@ class Checks(Pane[Check]):
         self._fetching = None
 
     def _show(self, checks: list[Check]) -> None:
-        self.menu.fill(checks)
+        self.fill(checks)
         newest = max(checks, key=lambda check: check.run.id if check.run else 0, default=None)
         if newest and newest.run is not self._newest:
             self._newest = newest.run

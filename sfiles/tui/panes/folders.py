@@ -28,7 +28,7 @@ class Folders(Pane[Folder]):
     empty = "No folder is granted"
 
     def show(self, view: View) -> None:
-        self.menu.fill(view.folders)
+        self.fill(view.folders)
 
     def poll(self) -> None:
         self.app.overview.poll()  # A folder may have gone missing.

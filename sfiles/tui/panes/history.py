@@ -74,6 +74,6 @@ class History(ProposalPane):
         self.app.work.act(deciding.keep, number)
 
     def _show(self, decided: list[Proposal]) -> None:
-        self.menu.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])
+        self.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])
         if self._starts_at_top:
             self.menu.cursor, self._starts_at_top = 0, False

@@ -1,5 +1,6 @@
 """What every pane has."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from rich.text import Text
@@ -46,6 +47,14 @@ class Pane(Generic[T]):
 
     def poll(self) -> None:
         """Called every second or two while this is the open pane."""
+
+    def fill(self, items: Sequence[T]) -> None:
+        before = self.menu.selected
+        self.menu.fill(items)
+        after = self.menu.selected
+        is_other = before and after and self.identity(before) != self.identity(after)
+        if is_other and self.app.pane is self:
+            self.app.keyboard.note_shift("selection")
 
     def chosen(self) -> T:
         if (item := self.menu.selected) is None:

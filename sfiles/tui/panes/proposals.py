@@ -72,7 +72,6 @@ class ProposalPane(Pane[Listed]):
         pager = self.app.pager
         if pager.page.identity != (proposal.number, proposal.state) or not pager.size.area:
             raise Refusal(f"#{proposal.number} is not on screen yet.", "Look, then press again.")
-        self.app.keyboard.require_steady("selection")
         return proposal
 
     def diff_on_screen(self) -> DiffPage:
@@ -103,7 +102,7 @@ class ProposalPane(Pane[Listed]):
     def previous_hunk(self, page: DiffPage) -> None:
         self._go_to_hunk(page, page.hunk - 1)
 
-    @key("v", "Side by side", "Switch between unified and side-by-side diffs")
+    @key("v", "Side by side", "Switch between unified and side-by-side diffs", pace="alone")
     def switch_layout(self) -> None:
         split = not self.app.ctx.settings.side_by_side
         self.app.work.act(change_setting, "app.side_by_side", split, then=lambda _: None)

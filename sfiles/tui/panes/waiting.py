@@ -25,11 +25,7 @@ class Waiting(ProposalPane):
     empty = "Nothing is waiting"
 
     def show(self, view: View) -> None:
-        before = self.menu.selected
-        self.menu.fill([Listed(w.proposal, w.stale, w.version) for w in view.waiting])
-        after = self.menu.selected
-        if before and after and self.identity(before) != self.identity(after):
-            self.app.keyboard.note_shift("selection")
+        self.fill([Listed(w.proposal, w.stale, w.version) for w in view.waiting])
 
     def badge(self) -> tuple[str, str]:
         return str(len(self.menu.items) or ""), "warn"
@@ -88,7 +84,7 @@ class Waiting(ProposalPane):
     def reject(self, proposal: Proposal) -> None:
         self.app.work.act(deciding.reject, proposal.number)
 
-    @key("R", "Reject with a note", "Reject it, and tell the model why", aim=_on_screen)
+    @key("R", "Reject with note", "Reject it, and tell the model why", aim=_on_screen, footer=True)
     def reject_with_note(self, proposal: Proposal) -> None:
         reject = partial(self.app.work.act, deciding.reject, proposal.number)
         self.app.open(Prompt(self.app, f"Reject #{proposal.number}: tell the model why", reject))
@@ -114,7 +110,14 @@ class Waiting(ProposalPane):
         number, hunk = target
         self.app.work.act(amending.leave_out, number, [hunk], then=self._amended)
 
-    @key("A", "Apply all", "Apply every change listed, but no run; asks first", aim=shown_numbers)
+    @key(
+        "A",
+        "Apply all",
+        "Apply every change listed, but no run; asks first",
+        pace="alone",
+        aim=shown_numbers,
+        footer=True,
+    )
     def apply_all(self, numbers: tuple[int, ...]) -> None:
         commands.submit(self.app, [Order("apply", numbers, all=True)])
 
