@@ -10,13 +10,15 @@ from sfiles.base.processes import child_environment
 # Output goes to a pipe, where tools drop their colours and hold back lines unless asked.
 _LIVE = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 _COLOUR = {"FORCE_COLOR": "1", "CLICOLOR_FORCE": "1", "CARGO_TERM_COLOR": "always"}
+# Left to itself, `pnpm run` first installs whatever package.json names and rewrites the lock file.
+_NO_INSTALL = {"pnpm_config_verify_deps_before_run": "warn"}
 # Left by a make that started sfiles; they would override the project's own variables.
 _OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
 
 
 def run_environment(python: Path | None = None) -> dict[str, str]:
     """`python` is a project's own environment, to activate."""
-    variables = _LIVE | child_environment()
+    variables = _LIVE | child_environment() | _NO_INSTALL
     if not variables.get("NO_COLOR"):
         variables |= _COLOUR
     for name in _OUTER_MAKE:

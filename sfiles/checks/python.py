@@ -29,7 +29,8 @@ _MYPY_TARGETS = re.compile(
 
 
 def python_environment(gate: Gate, project: Checked) -> Path | None:
-    options = (folder / name for folder in upward(gate, project) for name in _ENVIRONMENTS)
+    folders = [project.path] if _manager(project.path) else upward(gate, project)
+    options = (folder / name for folder in folders for name in _ENVIRONMENTS)
     return next((path for path in options if _interpreter(path) and not gate.hides(path)), None)
 
 
@@ -40,7 +41,8 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
     texts = {
         name: text for name in wanted if (text := text_of(gate, project.path / name)) is not None
     }
-    if not texts and not (python_environment(gate, project) and _has_tests(gate, project)):
+    environment = python_environment(gate, project)
+    if not texts and not (environment and _has_tests(gate, project)):
         return []
     settings = "\n".join(texts.values())
     arguments = {
@@ -57,7 +59,6 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
         or re.search(rf"\b{tool}\b", uncommented)
         or (tool == "pytest" and _has_tests(gate, project))
     ]
-    environment = python_environment(gate, project)
     return [
         replace(
             _tool_command(project.path, environment, tool, arguments[tool]),
@@ -70,14 +71,14 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
 def _tool_command(folder: Path, environment: Path | None, tool: str, words: list[str]) -> Command:
     command = Command(tool, folder, (), " ".join([tool, *words]), "check", environment=environment)
     if environment is None:
-        for lock_file, manager in _MANAGERS.items():
-            if os.path.isfile(folder / lock_file):
-                return program_command(tool, folder, [manager, "run", tool, *words], "check")
-        return replace(
-            command,
-            unavailable=f"This project uses {tool} but has no Python environment of its own. "
-            f"Ask the user to make one called .venv and install {tool} in it.",
-        )
+        if manager := _manager(folder):
+            # As a module, or a tool that is missing there would be taken from PATH.
+            line = [manager, "run", "python", "-m", tool, *words]
+            return program_command(tool, folder, line, "check")
+        is_uv = os.path.isfile(folder / "uv.lock")
+        remedy = "run `uv sync`" if is_uv else f"make one called .venv and install {tool} in it"
+        reason = f"This project has no Python environment of its own. Ask the user to {remedy}."
+        return replace(command, unavailable=reason)
     script = find_program(tool, [scripts_folder(environment)])
     if not script and not _has_package(environment, tool):
         return replace(
@@ -91,6 +92,10 @@ def _tool_command(folder: Path, environment: Path | None, tool: str, words: list
     )
     program = Path(os.path.relpath(start[0], folder)).as_posix()
     return replace(command, argv=(*start, *words), shown=" ".join([program, *start[1:], *words]))
+
+
+def _manager(folder: Path) -> str | None:
+    return next((name for lock, name in _MANAGERS.items() if os.path.isfile(folder / lock)), None)
 
 
 def _interpreter(environment: Path) -> str | None:

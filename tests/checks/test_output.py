@@ -106,6 +106,12 @@ def test_a_digest_favours_failures_and_marks_gaps():
     assert re.match(r"\[\d+ more lines\]\n", digest)
 
 
+def test_a_digest_leaves_out_nodes_own_frames():
+    own = "Error: no\n    at add (/shop/cart.js:1:65)\n"
+    inner = "    at run (node:async_hooks:145:48)\n    node:internal/test_runner/harness:255:12\n"
+    assert digest_of(f"{own}{inner}1 failed\n", 500) == f"{own}1 failed"
+
+
 def test_a_passing_runs_digest_is_its_end():
     assert "FAIL" not in digest_of(FAILURE + NOISE, 300, failed=False)
 

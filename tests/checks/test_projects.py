@@ -160,6 +160,25 @@ def test_python_tools_come_from_the_projects_own_environment(shop, commands):
     )
 
 
+@pytest.mark.parametrize(
+    ("lock", "manager"), [("poetry.lock", "poetry"), ("Pipfile.lock", "pipenv")]
+)
+def test_a_managers_environment_wins_over_one_further_up(shop, commands, lock, manager):
+    python_environment(shop)
+    write(shop, {"api/pytest.ini": "", f"api/{lock}": ""})
+    assert commands(shop / "api")["pytest"].shown == f"{manager} run python -m pytest"
+
+
+def test_a_uv_project_without_an_environment_is_told_to_sync(shop, commands):
+    write(shop, {"pytest.ini": "", "uv.lock": ""})
+    assert "`uv sync`" in commands()["pytest"].unavailable
+
+
+def test_pnpm_may_not_install_before_a_run(monkeypatch):
+    monkeypatch.setenv("pnpm_config_verify_deps_before_run", "install")
+    assert run_environment()["pnpm_config_verify_deps_before_run"] == "warn"
+
+
 @posix_only
 async def test_ruff_reports_without_fixing(shop, commands, finish):
     pytest_project(shop)
