@@ -4,13 +4,17 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
+
+if TYPE_CHECKING:
+    from socket import socket
 
 Role = Literal["model", "control", "chat"]
 # Each role has a token of its own, which opens one route and stands in one file.
@@ -69,8 +73,17 @@ def running_url(data: DataFolder, role: Role = "model") -> str | None:
     return url if is_ours and is_locked(data / "app.lock") else None
 
 
-def post(data: DataFolder, role: Role, body: object, headers: dict[str, str] | None = None) -> Any:
-    """Sends JSON to the running app, once, and returns its JSON answer."""
+def post(
+    data: DataFolder,
+    role: Role,
+    body: object,
+    headers: dict[str, str] | None = None,
+    on_sent: Callable[[Callable[[], None]], None] = lambda hang_up: None,
+) -> Any:
+    """Sends JSON to the running app, once, and returns its JSON answer.
+
+    `on_sent` is handed a function with which another thread can give up waiting for the answer.
+    """
     from http.client import HTTPConnection, HTTPException
 
     not_running = NotRunning("sfiles is not running, so nothing was done.")
@@ -93,6 +106,7 @@ def post(data: DataFolder, role: Role, body: object, headers: dict[str, str] | N
                 **(headers or {}),
             },
         )
+        on_sent(partial(_hang_up, connection.sock))
         response = connection.getresponse()
         if response.status == 413:
             raise Refusal("The request is too large, so nothing was done.", "Send less at a time.")
@@ -101,6 +115,13 @@ def post(data: DataFolder, role: Role, body: object, headers: dict[str, str] | N
         raise CutOff("sfiles closed during the call, which may or may not have run.") from None
     finally:
         connection.close()
+
+
+def _hang_up(line: "socket") -> None:
+    from socket import SHUT_RDWR
+
+    with suppress(OSError):
+        line.shutdown(SHUT_RDWR)
 
 
 @contextmanager

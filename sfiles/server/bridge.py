@@ -7,6 +7,8 @@ only the standard library) and lists the tools even while the app is closed. It 
 import json
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
@@ -25,6 +27,7 @@ class Bridge:
         self._data = data
         self._client = ""
         self._listed: list[str] | None = None
+        self._unanswered: dict[str, Future[None]] = {}  # by id; the client may cancel one
         self._writing = threading.Lock()
         self._closed = threading.Event()
 
@@ -44,28 +47,38 @@ class Bridge:
         for message in parsed if isinstance(parsed, list) else [parsed]:
             if not isinstance(message, dict):
                 self._send({"id": None, "error": {"code": -32600, "message": "Invalid request"}})
-            elif "id" not in message or "method" not in message:
-                continue
-            elif message["method"] == "initialize":
-                self._answer(message)
-            else:  # A call may wait 45 s, and others must get through meanwhile.
-                threading.Thread(target=self._answer, args=(message,)).start()
+            else:
+                self._take(message)
 
-    def _answer(self, message: dict[str, Any]) -> None:
+    def _take(self, message: dict[str, Any]) -> None:
         params = message["params"] if isinstance(message.get("params"), dict) else {}
+        match message:
+            case {"method": "notifications/cancelled"}:
+                if call := self._unanswered.get(repr(params.get("requestId"))):
+                    call.cancel()
+            case {"method": "initialize", "id": number}:
+                self._send({"id": number, "result": self._initialize(params)})
+            case {"method": method, "id": number}:
+                call = self._unanswered[repr(number)] = Future()
+                # A call may wait 45 s, and others must get through meanwhile.
+                threading.Thread(target=self._answer, args=(number, method, params, call)).start()
+
+    def _answer(
+        self, number: object, method: object, params: dict[str, Any], call: Future[None]
+    ) -> None:
         answer: dict[str, Any]
-        match message["method"]:
-            case "initialize":
-                answer = {"result": self._initialize(params)}
+        match method:
             case "ping":
                 answer = {"result": {}}
             case "tools/list":
                 answer = {"result": {"tools": self._tools()}}
             case "tools/call":
-                answer = self._call(params)
+                answer = self._call(params, call)
             case _:
                 answer = {"error": {"code": -32601, "message": "Method not found"}}
-        self._send({"id": message["id"], **answer})
+        self._unanswered.pop(repr(number), None)
+        if not call.cancelled():
+            self._send({"id": number, **answer})
 
     def _initialize(self, params: dict[str, Any]) -> dict[str, Any]:
         client, asked = params.get("clientInfo"), params.get("protocolVersion")
@@ -80,13 +93,14 @@ class Bridge:
     def _tools(self) -> list[dict[str, Any]]:
         # This has the app look for projects afresh, and shows it that a client is there.
         with suppress(Refusal):
-            self._forward("tools/list", {})
+            self._forward("tools/list", {}, Future())
         self._listed = self._groups()
         return [tool.definition() for tool in offered(self._listed)]
 
-    def _call(self, params: dict[str, Any]) -> dict[str, Any]:
+    def _call(self, params: dict[str, Any], call: Future[None]) -> dict[str, Any]:
+        params.pop("_meta", None)
         try:
-            answer = self._forward("tools/call", {k: v for k, v in params.items() if k != "_meta"})
+            answer = self._forward("tools/call", params, call)
             return {key: answer[key] for key in ("result", "error") if key in answer}
         except endpoint.NotRunning as refusal:
             text = f"{refusal} Ask the user to start `sfiles` in a terminal, then call again."
@@ -96,10 +110,15 @@ class Bridge:
             text = str(refusal)
         return {"result": {"content": [{"type": "text", "text": text}], "isError": True}}
 
-    def _forward(self, method: str, params: dict[str, Any]) -> Any:
+    def _forward(self, method: str, params: dict[str, Any], call: Future[None]) -> Any:
+        """Hanging up cancels the call in the app, so that no news goes into an unread reply."""
+
+        def on_sent(hang_up: Callable[[], None]) -> None:
+            call.add_done_callback(lambda _: hang_up())
+
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         headers = {"MCP-Protocol-Version": _VERSIONS[2], "X-Sfiles-Client": self._client}
-        return endpoint.post(self._data, "model", request, headers)
+        return endpoint.post(self._data, "model", request, headers, on_sent)
 
     def _groups(self) -> list[str]:
         try:

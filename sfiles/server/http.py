@@ -99,7 +99,8 @@ class _Site:
             return Response("Only POST is served.", 405, {"Allow": "POST"})
         body = bytearray()
         async for chunk in request.stream():
-            if len(body := body + chunk) > _LARGEST_BODY:
+            body += chunk
+            if len(body) > _LARGEST_BODY:
                 return Response("The request is too large.", 413)
         if role != "model":
             return await _json_response(self._routes[role], bytes(body))

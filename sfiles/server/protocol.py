@@ -3,15 +3,18 @@
 import asyncio
 import base64
 import json
+from collections.abc import Awaitable
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
 
 from sfiles import __version__
 from sfiles.actions import lifecycle, offering
 from sfiles.actions.context import Context
+from sfiles.actions.model.call import Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.reading.paging import media_type
 from sfiles.server.dispatch import call_tool
@@ -35,7 +38,8 @@ def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
         request: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         _note_client(ctx, request)
-        reply = await call_tool(ctx, params.name, params.arguments)
+        assert request.request is not None
+        reply = await _until_hang_up(request.request, call_tool(ctx, params.name, params.arguments))
         text = types.TextContent(type="text", text=reply.text)
         pictures = map(_picture, reply.pictures)
         return types.CallToolResult(content=[text, *pictures], is_error=reply.is_error)
@@ -43,9 +47,7 @@ def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
     server = Server(
         "sfiles", version=__version__, on_list_tools=on_list_tools, on_call_tool=on_call_tool
     )
-    return StreamableHTTPSessionManager(
-        server, json_response=True, stateless=True, json_cancel_on_disconnect=True
-    )
+    return StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 
 
 def with_arguments_wrapped(body: bytes) -> bytes:
@@ -58,6 +60,17 @@ def with_arguments_wrapped(body: bytes) -> bytes:
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
     return body
+
+
+async def _until_hang_up(request: Request, call: Awaitable[Reply]) -> Reply:
+    """News in an unread reply would be lost. The SDK only sees to that in its newest protocol."""
+    calling, hang_up = asyncio.ensure_future(call), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([calling, hang_up], return_when=asyncio.FIRST_COMPLETED)
+        return calling.result() if calling.done() else Reply("Cancelled.", is_error=True)
+    finally:
+        calling.cancel()
+        hang_up.cancel()
 
 
 def _note_client(ctx: Context, request: ServerRequestContext[Any]) -> None:

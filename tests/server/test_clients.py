@@ -107,6 +107,20 @@ def test_the_bridge_tells_of_new_tools_and_of_a_call_cut_off(served, data, shop)
         assert "closed during the call" in ask(None)["result"]["content"][0]["text"]
 
 
+def test_a_cancelled_wait_does_not_swallow_the_decision(served, shop):
+    with talking_to([*SFILES, "bridge"]) as ask:
+        ask(rpc("tools/call", name="propose_new_file", arguments={"path": "a", "content": "x"}))
+        waiting = rpc("tools/call", name="list_proposals", arguments={"wait": True}) | {"id": 7}
+        ask(waiting, answered=False)
+        served.wait_for("waits for your decision")
+        ask({"method": "notifications/cancelled", "params": {"requestId": 7}}, answered=False)
+        served.wait_for("no longer waited for")
+        sfiles("apply")
+        answer = ask(rpc("tools/call", name="list_folder", arguments={}))
+        assert answer["id"] == "tools/call"
+        assert answer["result"]["content"][0]["text"].startswith("#1 was applied.")
+
+
 def test_the_token_is_not_sent_to_a_stranger_on_a_remembered_port(served, data):
     served.process.kill()
     served.process.wait()
