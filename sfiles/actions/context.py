@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sfiles.access.gate import Gate
+from sfiles.access.rules import Access
 from sfiles.base.events import Clock, Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.settings import Settings
@@ -29,6 +30,7 @@ class Request:
 
     text: str
     folder: Path | None = None
+    access: Access = "write"
     answer: Future[bool] = field(default_factory=Future)
 
 

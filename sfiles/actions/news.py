@@ -10,8 +10,6 @@ from sfiles.base.display import shortened
 from sfiles.base.records import dump, load, stored
 from sfiles.checks.runs import Run
 
-PRIVACY_LINE = "privacy: local"  # heads any text for the model that holds a file's content
-
 
 @stored
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """One call, from raw arguments to the finished reply. Every reply leaves through `_finish`."""
 
+import asyncio
 import inspect
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from sfiles.access.gate import NotGranted
-from sfiles.actions import lifecycle, news, offering, requests
+from sfiles.actions import lifecycle, news, offering, outgoing, requests
 from sfiles.actions.context import Context
 from sfiles.actions.model import arranging, forms, looking, scripts, waiting, writing
 from sfiles.actions.model.call import Call, Reply
-from sfiles.base.display import one_line, shortened, visible
+from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal, why
 from sfiles.changes.drafts import ShowsLines
 from sfiles.server.arguments import repair
@@ -22,7 +22,6 @@ _MODULES = (looking, writing, arranging, waiting, forms, scripts)
 HANDLERS: dict[str, Callable[..., Any]] = {
     name: next(vars(module)[name] for module in _MODULES if name in vars(module)) for name in TOOLS
 }
-_CUT = "\n[cut: the reply was too long]"
 _CALLS_BEFORE_HANDOFF = 60
 _HANDOFF_HINT = "This chat is getting long: call write_handoff so that a new one can carry on."
 _REMEMBERED_REFUSALS = 200
@@ -45,6 +44,9 @@ async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = Fa
         )
         reply = await call.in_thread(_refuse, call, refusal)
         ctx.events.publish("refusal", f"{label}: {refusal.reason}")
+    except asyncio.CancelledError:
+        ctx.events.publish("call", f"{label}: no longer waited for")
+        raise
     except Exception as bug:  # The app stays up, and the model still gets words.
         logging.getLogger(__name__).exception("%s failed", label)
         ctx.events.publish("notice", f"{label} hit a bug ({bug!r}). See sfiles.log.")
@@ -62,10 +64,7 @@ def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]
         if is_due and "project" in offering.update(ctx):
             news.tell(ctx, _HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
-    limit = ctx.settings.reply_chars
-    pending = news.peek(ctx, _news_room(limit), _news_room(limit))
-    room = limit - len(pending.text) - len(news.PRIVACY_LINE) - 2
-    return replace(call, room=room).meaning(name, arguments), arguments
+    return replace(call, room=outgoing.room_for_body(ctx)).meaning(name, arguments), arguments
 
 
 def _tool_named(ctx: Context, name: str) -> Tool:
@@ -93,26 +92,16 @@ def _refuse(call: Call, refusal: Refusal) -> Reply:
 
 
 def _finish(call: Call, reply: Reply) -> Reply:
-    """Adds the news, cleans the text, holds it to the limit and records its fingerprints."""
-    ctx, limit, body = call.ctx, call.ctx.settings.reply_chars, visible(reply.text)
-    room = min(_news_room(limit), limit - len(body) - len(news.PRIVACY_LINE) - 2)
-    bulletin = news.Bulletin()
-    with suppress(Refusal):  # With a full disk the news waits, and the reply still goes out.
-        bulletin = (news.peek if call.by_hand else news.take)(ctx, _news_room(limit), room)
-    privacy = news.PRIVACY_LINE if reply.is_private or bulletin.is_private else ""
-    text = "\n".join(filter(None, [visible(bulletin.text), privacy, body]))
-    if len(text) > limit:
-        text = text[: limit - len(_CUT)] + _CUT
+    ctx = call.ctx
+    text, is_private = outgoing.finished(
+        ctx, reply.text, is_private=reply.is_private, uses_up_news=not call.by_hand
+    )
     try:
         ctx.fingerprints.record(text)
     except Refusal as refusal:  # What the guard would not know of must not be shown.
-        if privacy:
+        if is_private:
             return Reply(f"{refusal.reason} Tell the user.", is_error=True)
     return replace(reply, text=text)
-
-
-def _news_room(limit: int) -> int:
-    return min(limit // 2, limit - 330)
 
 
 def _subjects(arguments: dict[str, Any]) -> list[str]:

@@ -95,7 +95,7 @@ async def test_a_run_is_never_decided(desk, say):
 
 @pytest.mark.parametrize(
     "command",
-    ["trust shop", "revoke shop", "autoapply shop", "grant shop deny", "privacy clear", "history"],
+    ["trust shop", "revoke shop", "autoapply shop", "privacy clear", "history"],
 )
 async def test_other_commands_say_what_to_press(desk, say, command):
     desk.set("chat.approvals", True)
@@ -119,6 +119,17 @@ async def test_grant_only_asks(desk, say, home):
 async def test_prose_that_only_looks_like_a_command_still_arrives(say):
     for message in ("what is in /files on my server?", "/files handoff is a command, yes?"):
         assert (await say(message)).startswith(message)
+
+
+@pytest.mark.parametrize("access", ["read", "deny"])
+async def test_a_narrower_grant_is_asked_for_as_it_was_typed(desk, say, shop, access):
+    (inner := shop / "inner").mkdir()
+    assert "press y" in await say(f"/files grant ~/code/shop/inner {access}")
+    await desk.do(f"grant {shop}")
+    (request,) = desk.ctx.requests
+    assert access in request.text and desk.ctx.gate.rules.governing(inner).access == "write"
+    folders.answer(desk.ctx, request, True)
+    assert desk.ctx.gate.rules.governing(inner).access == access and not desk.ctx.requests
 
 
 async def test_pending_is_private_bounded_and_within_the_grants(desk, say, shop):

@@ -4,11 +4,10 @@ The plugin sends `text`, and `files`: a path for each attached file, empty for a
 back the new `text`, the paths to `remove` from the message, and a `status` line for the user.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from sfiles.actions import lifecycle, news
+from sfiles.actions import lifecycle, outgoing
 from sfiles.actions.attachments import folder_of, offered
 from sfiles.actions.context import Context
 from sfiles.actions.user import chat_commands, folders, grammar
@@ -20,7 +19,6 @@ from sfiles.lmstudio import attachments, messages
 
 _ANSWER = "[sfiles answered the user's command. Show them this as it is.]"
 _NOTES = "[From sfiles]"
-_CUT = "\n[cut: the rest is in the sfiles app]"
 
 
 @dataclass
@@ -48,29 +46,17 @@ def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
     if orders and not any(order.verb == "unknown" or " " in order.folder for order in orders):
         words = f" {rest}" if reader_text else rest
     shows_content = any(order.verb in ("pending", "handoff") for order in orders)
-    added = _addition(ctx, documents.for_model, answer, is_private=shows_content)
+    heading = _ANSWER if answer else _NOTES
+    # The answer gives way to the news, as the app has the rest of it.
+    body = visible("\n".join(filter(None, [*documents.for_model, answer])))
+    body = outgoing.cut(body, outgoing.room_for_body(ctx) - len(heading) - 1)
+    added, _ = outgoing.finished(ctx, body, is_private=shows_content, heading=heading)
     ctx.fingerprints.record(f"{documents.reader_text}\n{added}")
     return {
         "text": "\n\n".join(filter(None, [documents.reader_text + words, added])),
         "remove": documents.remove,
         "status": " ".join(documents.for_user),
     }
-
-
-def _addition(ctx: Context, notes: list[str], answer: str, *, is_private: bool) -> str:
-    """Like a tool's reply, it is cleaned and held to `reply_chars`. News is never what is cut."""
-    limit = ctx.settings.reply_chars
-    body = visible("\n".join(filter(None, [*notes, answer])))
-    room = limit - len(_ANSWER) - len(news.PRIVACY_LINE) - 3 - min(len(body), limit // 2)
-    bulletin = news.Bulletin()
-    with suppress(Refusal):  # With a full disk the news waits.
-        bulletin = news.take(ctx, room, room)
-    if not (body or bulletin.text):
-        return ""
-    privacy = news.PRIVACY_LINE if is_private or bulletin.is_private else ""
-    lines = [_ANSWER if answer else _NOTES, privacy, visible(bulletin.text), body]
-    text = "\n".join(filter(None, lines))
-    return text if len(text) <= limit else text[: limit - len(_CUT)] + _CUT
 
 
 def _take_documents(ctx: Context, reader_text: str, files: list[str]) -> _Documents:

@@ -16,6 +16,7 @@ from sfiles.changes.proposal import Copy, Move, Proposal
 
 _MOST_COMMANDS = 20
 _MOST_LISTED = 20
+_WISHES = {"write": "grant {}", "read": "grant {} read-only", "deny": "deny {}"}
 _KEYS = {"apply": "a", "reject": "r"}
 
 
@@ -52,7 +53,7 @@ def _answer_one(ctx: Context, order: Order, has_document: bool) -> Iterator[str]
         # `resume` has queued the handoff as news, which goes into this same message.
         shown = outcome.done if order.verb == "handoff" else ["Carry on from the handoff."]
         yield from outcome.refused or shown
-    elif order.verb == "grant" and order.option in ("", "write"):
+    elif order.verb == "grant":
         yield _ask_for_folder(ctx, order)
     else:
         raise Refusal(f"`{order.verb}` was not done: it needs the app.", _in_the_app(order))
@@ -97,12 +98,13 @@ def _in_the_app(order: Order) -> str:
 def _ask_for_folder(ctx: Context, order: Order) -> str:
     folder = folders.folder_named(ctx, order.folder, Path.home())
     shown = show_path(folder)
-    if what := ctx.gate.protected.why_not_grantable(folder):
+    if order.access != "deny" and (what := ctx.gate.protected.why_not_grantable(folder)):
         raise Refusal(f"{shown} cannot be granted: it is {what}.")
     if not os.path.isdir(folder):
         raise Refusal(f"{shown} is not a folder.", "Check the spelling.")
-    requests.ask_for_folder(ctx, folder, f"A chat message asks to grant {shown}")
-    return f"To grant {shown}, press y in the sfiles app."
+    wish = _WISHES[order.access].format(shown)
+    requests.ask_for_folder(ctx, folder, f"A chat message asks to {wish}", order.access)
+    return f"To {wish}, press y in the sfiles app."
 
 
 def _status(ctx: Context) -> Iterator[str]:

@@ -52,7 +52,9 @@ def grant(ctx: Context, folder: Path, access: Access = "write") -> str:
     if is_for_attachments:
         ctx.store.set_fact(attachments.GRANTED_ONCE, str(folder))
     for request in ctx.requests:
-        if request.folder and within(request.folder, folder):
+        # A request to narrow an inner folder is not answered by opening the one around it.
+        is_covered = request.access == "write" or request.folder == folder
+        if request.folder and is_covered and within(request.folder, folder):
             requests.withdraw(ctx, request)
             if access != "deny":
                 news.tell(ctx, f"{show_path(request.folder)} is now granted.")
@@ -115,7 +117,7 @@ def answer(ctx: Context, request: Request, yes: bool) -> str:
     if request not in ctx.requests:
         raise Refusal("That request is no longer open.")
     if request.folder and yes:
-        return grant(ctx, request.folder)
+        return grant(ctx, request.folder, request.access)
     requests.withdraw(ctx, request)
     if request.answer.set_running_or_notify_cancel():
         request.answer.set_result(yes)

@@ -6,6 +6,7 @@ When in doubt it refuses: a misread command changes files.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from sfiles.base.display import one_line, shortened, show_numbers
 from sfiles.base.refusal import Refusal
@@ -70,6 +71,11 @@ class Order:
     option: str = ""  # read, deny, on, off, norun or json
     seconds: float = 0
     refused: str = ""
+
+    @property
+    def access(self) -> Literal["write", "read", "deny"]:
+        """What a `grant` asks for."""
+        return "read" if self.option == "read" else "deny" if self.option == "deny" else "write"
 
 
 def parse(line: str) -> list[Order]:

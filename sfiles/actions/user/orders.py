@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from sfiles.access.rules import Access
 from sfiles.actions import auto, handoffs, lifecycle, news
 from sfiles.actions.context import Context
 from sfiles.actions.user import deciding, folders, reports
@@ -117,7 +115,7 @@ def _single(ctx: Context, order: Order, cwd: Path) -> str:
         case "autoapply", _:
             return _auto_apply(ctx, order, folder)
         case "grant", Path():
-            return folders.grant(ctx, folder, cast(Access, order.option or "write"))
+            return folders.grant(ctx, folder, order.access)
         case "revoke", Path():
             return folders.revoke(ctx, folder)
         case "trust" | "untrust", Path():
