@@ -98,8 +98,10 @@ def detect_file(file: BinaryIO) -> Encoding:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. str.splitlines would also break at form feed and U+2028."""
-    return _LINE.findall(text)
+    """Lines with their ends. str.splitlines is far quicker, but breaks at more than those."""
+    if any(letter in text for letter in "\v\f\x1c\x1d\x1e\x85\u2028\u2029"):
+        return _LINE.findall(text)
+    return text.splitlines(keepends=True)
 
 
 def _beyond_ascii(stretch: bytes, file: BinaryIO) -> bytes:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 from typing import Literal, NamedTuple
 
 from sfiles.base.encoding import Encoding, split_lines
@@ -74,18 +76,31 @@ def opcodes(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[Opco
     """Alternating runs of same and changed items. difflib takes minutes on a large file."""
     from rapidfuzz.distance import Indel, Levenshtein
 
+    # Only the middle is numbered: an edit leaves most of a large file as it was.
+    head = _alike(old, new)
+    tail = _alike(old[head:][::-1], new[head:][::-1])
     numbers: dict[str | bytes, int] = {}
-    left, right = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    left, right = (
+        [numbers.setdefault(item, len(numbers)) for item in side[head : len(side) - tail]]
+        for side in (old, new)
+    )
     # The longest common subsequence reads best, but its memory grows with the product.
     small = len(left) * len(right) < 400_000_000
     found = Indel.opcodes(left, right) if small else Levenshtein.opcodes(left, right, score_hint=64)
-    codes: list[Opcode] = []
-    for tag, old_from, old_to, new_from, new_to in found.as_list():
-        if codes and codes[-1].same == (tag == "equal"):
-            codes[-1] = codes[-1]._replace(old_to=old_to, new_to=new_to)
+    codes = [Opcode(True, 0, head, 0, head)] if head else []
+    for tag, *span in found.as_list():
+        code = Opcode(tag == "equal", *(head + index for index in span))
+        if codes and codes[-1].same == code.same:
+            codes[-1] = codes[-1]._replace(old_to=code.old_to, new_to=code.new_to)
         else:
-            codes.append(Opcode(tag == "equal", old_from, old_to, new_from, new_to))
-    return codes
+            codes.append(code)
+    ending = Opcode(True, len(old) - tail, len(old), len(new) - tail, len(new))
+    return [*codes, ending] if tail else codes
+
+
+def _alike(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> int:
+    """How many items both start with."""
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def hunks_of(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[list[Opcode]]:

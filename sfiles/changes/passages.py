@@ -16,6 +16,7 @@ _AT_LINE_END = r"(?![^\r\n])"
 _NUMBERED = re.compile(r" *(\d{1,9})([|\t→:])(.*)")
 _PLAIN_WORD = re.compile("[A-Za-z]+(?![\u0300-\u036f])")
 _JOINT = re.compile(r"[^\W_]_*\0_*[^\W_]|\d(?:\0\.|\.\0)\d")
+_SPELLED = re.compile(r"[␀-␟]|<(?:U\+)?[0-9A-F]+>")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
 _LOOK_ALIKES = ("'‘’‚‛′", '"“”„‟″', "-‐‑‒–—―−", " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000")
 
@@ -73,7 +74,8 @@ def _readings(text: str, old: str, new: str) -> Iterator[tuple[str, str, str]]:
     yield "", old, new
     if (plain := _unescaped(old)) != old:
         yield "removed one level of escaping", plain, _unescaped(new)
-    spelled = {name: letter for name, letter in hidden_characters(text).items() if name in old}
+    hidden = hidden_characters(text) if _SPELLED.search(old) else {}
+    spelled = {name: letter for name, letter in hidden.items() if name in old}
     for name, letter in spelled.items():
         old, new = old.replace(name, letter), new.replace(name, letter)
     if spelled:

@@ -3,11 +3,13 @@
 import asyncio
 import codecs
 import shutil
+from itertools import pairwise
 
 from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 from sfiles.base.encoding import NotText, decode
+from sfiles.changes.diff import opcodes
 from sfiles.changes.edits import edit_at, edit_between, spliced, without_hunks
 from sfiles.changes.passages import find_places
 from sfiles.changes.preview import diff_of
@@ -149,3 +151,14 @@ def test_any_sequence_agrees_with_a_simple_model(gate, data, shop, steps, encodi
     file, remaining = write(shop / "a.txt", content()), enumerate(steps)
     while asyncio.run(play(remaining)):
         pass
+
+
+@seed(4)
+@SEEDED
+@given(*[st.lists(st.sampled_from("abc"), max_size=12)] * 2)
+def test_a_diff_turns_the_old_lines_into_the_new_in_alternating_runs(old, new):
+    codes = opcodes(old, new)
+    assert [item for code in codes for item in old[code.old_from : code.old_to]] == old
+    assert [item for code in codes for item in new[code.new_from : code.new_to]] == new
+    assert all(old[c.old_from : c.old_to] == new[c.new_from : c.new_to] for c in codes if c.same)
+    assert all(first.same != second.same for first, second in pairwise(codes))
