@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from sfiles.index.ground import Ground
 from sfiles.index.hits import Found, Hit
 from sfiles.index.shelf import Shelf
 from sfiles.index.supervisor import Progress, Supervisor, stored_progress
-from sfiles.index.sweep import Sweep
+from sfiles.index.sweeper import Sweeper
 from sfiles.index.table import Part
 from sfiles.index.view import View, folder_bytes
 
@@ -34,12 +33,11 @@ class NameIndex:
         self._supervisor: Supervisor | None = None
         self._paused = False
         self._last_view: View | None = None
-        self._touched: deque[Path] = deque(maxlen=200)
         # Held by queries alone, so that a slow disk never holds up the other calls.
         self._query_lock = threading.Lock()
         self._loaded: dict[str, Part] = {}
         self._parts: list[Part] = []
-        self._sweep = Sweep()
+        self._sweeper = Sweeper(self._view)
 
     def start(self) -> None:
         if self._supervisor:
@@ -52,6 +50,7 @@ class NameIndex:
 
     def stop(self) -> None:
         """Waits for the indexer to save its work, which takes a moment during a build."""
+        self._sweeper.stop()
         supervisor, self._supervisor = self._supervisor, None
         if supervisor:
             supervisor.stop()
@@ -67,7 +66,7 @@ class NameIndex:
             supervisor.pause(paused)
 
     def reindex(self) -> None:
-        self._sweep = Sweep()
+        self._sweeper.forget()
         if supervisor := self._supervisor:
             supervisor.discard()
         else:
@@ -75,7 +74,7 @@ class NameIndex:
 
     def touched(self, paths: Iterable[Path]) -> None:
         """These were just made, moved or removed. The next query will know."""
-        self._touched.extend(dict.fromkeys(path.parent for path in paths))
+        self._sweeper.touched(dict.fromkeys(path.parent for path in paths))
 
     def progress(self) -> Progress:
         if supervisor := self._supervisor:
@@ -90,14 +89,12 @@ class NameIndex:
             # Asked before the parts are read, as the indexer may finish in between.
             building = self._is_building()
             self._load_parts()
-            view, sweep = self._view(), self._sweep
-            touched = [self._touched.popleft() for _ in range(len(self._touched))]
-            fresh = sweep.update(view, self._parts, [folder_bytes(real(f)) for f in touched])
-            inside = folder_bytes(real(folder)) if folder else None
-            ground = Ground([fresh, *self._parts], tuple(view.granted), inside)
-            search = Search(ground, view, sweep.reached, limit + 1)
-        hits, corrected = search.answer(query)
-        unfinished = building or self._is_building() or search.reached is None
+            view, parts = self._view(), self._parts
+        swept = self._sweeper.swept(view, parts, hurry=building)
+        inside = folder_bytes(real(folder)) if folder else None
+        ground = Ground(swept.parts, tuple(view.granted), inside)
+        hits, corrected = Search(ground, view, swept.reached, limit + 1).answer(query)
+        unfinished = building or self._is_building() or swept.reached is None
         return Found(tuple(hits[:limit]), corrected, len(hits) > limit, unfinished)
 
     def _is_building(self) -> bool:

@@ -1,60 +1,72 @@
-"""Keeps the granted folders fresh by looking them over just before a query.
-
-That is one `stat` a folder. Unlike a watcher it costs nothing while idle, cannot run out of
-watches or miss an event, works on network drives, and needs no running app.
-"""
+"""Looks over the granted folders, at one `stat` each, for what the stored index lacks."""
 
 import os
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence, Set
 from pathlib import Path
+from typing import NamedTuple
 
 from sfiles.base.locations import real
 from sfiles.index.table import Part, make_part
-from sfiles.index.view import View
+from sfiles.index.view import View, folder_bytes
 from sfiles.index.walk import UNTRUSTED, Listing, same, walk
 
-# No query waits longer than this. The next one carries on from there.
-BUDGET_SECONDS = 1.0
-# A sweep holds good for this many times its own cost, up to the longest.
-_HOLDS_FOR = 200
-_LONGEST_SECONDS = 3.0
+_MOST_FIRST = 200
+# A sweep may be called off only after listing this many folders, so that each one gets somewhere.
+_STRIDE = 100
+
+
+class Swept(NamedTuple):
+    """`reached` holds the granted folders that no link leads to. None in an unfinished sweep."""
+
+    parts: list[Part]
+    reached: Set[bytes] | None
 
 
 class Sweep:
     def __init__(self) -> None:
         self._part: Part | None = None
-        self.reached: set[bytes] | None = None  # None while the sweep is unfinished
         self._view: View | None = None
         self._parts: Sequence[Part] = ()
         self._first: list[bytes] = []
         self._known: dict[bytes, Listing] = {}
         self._changed: dict[bytes, Listing] = {}
-        self._steps: Iterator[None] = iter(())
-        self._good_until = 0.0
 
-    def update(self, view: View, parts: Sequence[Part], touched: list[bytes]) -> Part:
-        """Returns what `parts` lack. `touched` folders are listed first, even hidden ones."""
-        began = time.monotonic()
-        new_grants = [r for r in view.granted if not self._view or r not in self._view.granted]
-        rebased = view is not self._view or parts is not self._parts
-        if rebased:
+    def run(
+        self, view: View, parts: Sequence[Part], touched: list[Path], go_on: Callable[[], bool]
+    ) -> Swept | None:
+        """`touched` folders are listed first, even hidden ones, and then new grants."""
+        first = [folder_bytes(real(folder)) for folder in touched]
+        first += [root for root in view.granted if not self._view or root not in self._view.granted]
+        self._first = list(dict.fromkeys(first + self._first))[:_MOST_FIRST]
+        if view is not self._view or parts is not self._parts:
             self._rebase(view, parts)
-        if touched or new_grants:
-            self._first = list(dict.fromkeys([*touched, *new_grants, *self._first]))[:200]
-        if rebased or touched or (self.reached is not None and began >= self._good_until):
-            self._steps, self.reached = self._walk(view), None
-            self._good_until = began + _LONGEST_SECONDS
-        if self.reached is None:
-            for _ in self._steps:
-                if time.monotonic() - began > BUDGET_SECONDS:
-                    break
-            else:
-                cost = time.monotonic() - began
-                self._good_until = min(self._good_until, began + cost * _HOLDS_FOR)
-        if self._part is None:
-            self._part = make_part(_own_names(view.granted) | self._changed, view.scope.home)
-        return self._part
+        reached, listed = set(), 0
+        for folder, listing, changed in walk(self._roots(view), view.scope, self._known):
+            reached.add(folder)
+            if changed:
+                self._known[folder] = self._changed[folder] = listing
+                self._part = None
+                if (listed := listed + 1) % _STRIDE == 0 and not go_on():
+                    return None
+        for gone in self._changed.keys() - reached:
+            del self._changed[gone], self._known[gone]
+            self._part = None
+        # The next walk gets to the others by itself.
+        self._first = [folder for folder in self._first if b"/." in folder]
+        self._part = self._part or self._as_part(view)
+        return Swept([self._part, *parts], reached)
+
+    def so_far(self, view: View, parts: Sequence[Part]) -> Swept:
+        """For another thread, which cannot wait for `run` to end."""
+        return Swept([self._as_part(view), *parts], None)
+
+    def _as_part(self, view: View) -> Part:
+        return make_part(_own_names(view.granted) | self._changed.copy(), view.scope.home)
+
+    def _roots(self, view: View) -> list[bytes]:
+        granted = tuple(view.granted)
+        roots = [*(folder for folder in self._first if folder.startswith(granted)), *granted]
+        return [root for root in roots if real(path := Path(os.fsdecode(root))) == path]
 
     def _rebase(self, view: View, parts: Sequence[Part]) -> None:
         stored: dict[bytes, Listing] = {}
@@ -65,24 +77,6 @@ class Sweep:
         self._changed = {f: listing for f, listing in changed if not same(listing, stored.get(f))}
         self._known = stored | self._changed
         self._view, self._parts, self._part = view, parts, None
-
-    def _walk(self, view: View) -> Iterator[None]:
-        granted = tuple(view.granted)
-        roots = [*(folder for folder in self._first if folder.startswith(granted)), *granted]
-        roots = [root for root in roots if real(path := Path(os.fsdecode(root))) == path]
-        reached = set()
-        for folder, listing, changed in walk(roots, view.scope, self._known):
-            reached.add(folder)
-            if changed:
-                self._known[folder] = self._changed[folder] = listing
-                self._part = None
-            yield
-        for gone in self._changed.keys() - reached:
-            del self._changed[gone], self._known[gone]
-            self._part = None
-        # The next walk gets to the others by itself.
-        self._first = [folder for folder in self._first if b"/." in folder]
-        self.reached = reached
 
 
 def _own_names(roots: list[bytes]) -> dict[bytes, Listing]:
