@@ -4,8 +4,9 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -19,7 +20,6 @@ from sfiles.base.events import Event
 from sfiles.index.names import Progress
 from sfiles.tui import bars, layout
 from sfiles.tui.dialogs.basic import Dialog
-from sfiles.tui.dialogs.popup import Popup
 from sfiles.tui.drawing import themes
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.drawing.widgets import Bar, Canvas, Pager
@@ -32,6 +32,9 @@ from sfiles.tui.panes.pane import Pane
 from sfiles.tui.panes.waiting import Waiting
 from sfiles.tui.shortcuts import Shortcuts
 from sfiles.tui.work import Feed, Work
+
+if TYPE_CHECKING:
+    from sfiles.tui.dialogs.popup import Popup
 
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 1.7
 _BURST_SECONDS = 10.0
@@ -68,12 +71,9 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.panes = [self.waiting, self.checks, self.folders, self.activity, self.history]
         self.pane: Pane[Any] = self.waiting
         self.pager = Pager("page")
-        self.popup = Popup()
-        self._body = Widget(
-            Widget(*(pane.menu for pane in self.panes), id="lists"), self.pager, id="body"
-        )
-        self._above = [Bar(bars.header), Bar(bars.tabs)]
-        self._below = [Bar(bars.request), Bar(bars.status), Bar(bars.footer)]
+        self._body, self._lists = Widget(id="body"), Widget(id="lists")
+        self._above = Bar(bars.header, bars.tabs)
+        self._below = Bar(bars.request, bars.status, bars.footer)
         self._indexing = Feed(self.work, ctx.index.progress, self._show_index)
         self._signatures: list[object] = []
         self._window_title = ""
@@ -89,6 +89,12 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.stylesheet.set_variables(self.get_css_variables())
         self.palette = self.console
 
+    @cached_property
+    def popup(self) -> "Popup":
+        from sfiles.tui.dialogs.popup import Popup
+
+        return Popup()
+
     @property
     def is_wide(self) -> bool:
         return self.size.width >= layout.WIDE
@@ -100,16 +106,23 @@ class SfilesApp(App[None], inherit_bindings=False):
         return sorted(names, key=lambda name: (not name.startswith("sfiles"), name))
 
     def compose(self) -> ComposeResult:
-        yield from (*self._above, self._body, *self._below)
-
-    async def on_mount(self) -> None:
+        """The state is read and arranged first, so that Textual styles and lays out only once."""
         loop = asyncio.get_running_loop()
         listen = self.ctx.events.subscribe
         self._leaving.callback(listen(lambda event: loop.call_soon_threadsafe(self._hear, event)))
         self._write(_SAVE_TITLE)
-        await self.overview.fresh()
+        with self.work.catching():
+            self._show(self._read())  # Nothing else is on the loop yet.
         self._may_draw = True
         self.draw()
+        yield self._above
+        with self._body:
+            with self._lists:
+                yield from (pane.menu for pane in self.panes[: None if self.is_wide else 1])
+            yield self.pager
+        yield self._below
+
+    def on_mount(self) -> None:
         self.call_after_refresh(self._begin)
 
     async def on_unmount(self) -> None:
@@ -131,7 +144,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return
-        await self._mount_popup()
+        await self._mount_the_rest()
         self.app_focus = True
         with self.work.catching():
             if isinstance(event, events.Key):
@@ -148,7 +161,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.dialog = dialog
         if dialog:
             self.messages.clear()
-        self._body.set_class(dialog is not None, "behind")
+        self._body.set_class(bool(dialog and dialog.dims), "behind")
         self.popup.take(dialog)
 
     def say(self, text: str, style: str, *, keep: bool = False) -> None:
@@ -160,6 +173,16 @@ class SfilesApp(App[None], inherit_bindings=False):
     def refuse(self, text: str, *, keep: bool = False) -> None:
         self.say(text, "bad", keep=keep)
         self.activity.hear(Event("notice", text, self.ctx.clock()))
+
+    def show_theme(self, name: str) -> None:
+        if name not in self.theme_names:
+            self.refuse(f"There is no theme {name}. Press , to pick one.")
+        elif name != self.theme:
+            self.theme = name
+        true_colour = self.is_headless or self.console.color_system == "truecolor"
+        self.palette = themes.console_for(self.current_theme, self.no_color, true_colour)
+        for canvas in self.query(Canvas):
+            canvas.refresh()
 
     def short_path(self, path: Path) -> str:
         """From the name of the granted folder that holds it."""
@@ -197,9 +220,9 @@ class SfilesApp(App[None], inherit_bindings=False):
         with self.work.catching():
             self.pager.show(self.pane.page())
         with self.work.catching():
-            for bar in self._above + self._below:
-                bar.redraw()
-            above, below = (sum(bar.height for bar in side) for side in (self._above, self._below))
+            self._above.redraw()
+            self._below.redraw()
+            above, below = self._above.height, self._below.height
             if self._body.has_class("wide") != self.is_wide:
                 self._body.toggle_class("wide")
             layout.arrange(self, self.size.height - above - below)
@@ -212,14 +235,16 @@ class SfilesApp(App[None], inherit_bindings=False):
                 self._window_title = title
                 self._write(f"\x1b]2;{title}\x07")
 
-    async def _mount_popup(self) -> None:
-        """It starts out hidden, so the first frame need not wait for it."""
+    async def _mount_the_rest(self) -> None:
+        """What starts out hidden, so that the first frame need not wait for it."""
         if self.popup.parent is None:
-            await self.screen.mount(self.popup)
+            menus = [pane.menu for pane in self.panes if pane.menu.parent is None]
+            await asyncio.gather(self.screen.mount(self.popup), self._lists.mount(*menus))
 
     async def _begin(self) -> None:
-        await self._mount_popup()
+        await self._mount_the_rest()
         self.first_frame.set()
+        self.draw()
         for pane in self.panes:
             pane.hear(Event("folders", "", self.ctx.clock()))
         ticking = asyncio.create_task(self._tick())
@@ -273,7 +298,8 @@ class SfilesApp(App[None], inherit_bindings=False):
         ):
             self._ring()
         if self.ctx.settings.theme != self._theme_asked:
-            self._take_theme(self.ctx.settings.theme)
+            self._theme_asked = self.ctx.settings.theme
+            self.show_theme(self._theme_asked)
 
     def _show_index(self, index: Progress) -> None:
         self.index = index
@@ -283,17 +309,6 @@ class SfilesApp(App[None], inherit_bindings=False):
         is_news = self._last_arrival - last > _BURST_SECONDS and not self.work.is_acting
         if is_news and self.ctx.settings.bell and self._may_draw:
             self.bell()
-
-    def _take_theme(self, name: str) -> None:
-        self._theme_asked = name
-        if name not in self.theme_names:
-            self.refuse(f"There is no theme {name}. Press , to pick one.")
-        elif name != self.theme:
-            self.theme = name
-        true_colour = self.is_headless or self.console.color_system == "truecolor"
-        self.palette = themes.console_for(self.current_theme, self.no_color, true_colour)
-        for canvas in self.query(Canvas):
-            canvas.refresh()
 
     def _write(self, sequence: str) -> None:
         """Textual has no public way to set the terminal's title."""

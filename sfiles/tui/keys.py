@@ -1,8 +1,7 @@
 """Keys are declared on the methods that they call. Help, the palette and the docs list them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 F = TypeVar("F", bound=Callable[..., None])
 Pace = Literal["instant", "first", "alone", "tap"]
@@ -20,8 +19,7 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     names: tuple[str, ...]
     label: str
     meaning: str

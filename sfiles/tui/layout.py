@@ -9,11 +9,10 @@ WIDE = 120
 _BORDER = 2
 CSS = """
 Screen { layers: base popup; overflow: hidden; background: $background; }
-Bar { height: 1; }
 #body { height: 1fr; layout: vertical; }
 #lists { height: auto; layout: vertical; }
 #body.wide { layout: horizontal; }
-#body.wide #lists { width: 32%; min-width: 42; max-width: 60; height: 100%; }
+#body.wide #lists { width: 35%; min-width: 42; max-width: 60; height: 100%; }
 #body.behind { opacity: 45%; }
 #lists Menu, #page {
     border: round $foreground 25%;
@@ -47,9 +46,11 @@ def arrange(app: "SfilesApp", room: int) -> None:
         menu.has_cursor = is_open and pane.has_selection
         if menu.has_class("open") != is_open:
             menu.toggle_class("open")
-        title = f"{number} {pane.name} {pane.badge()[0]}".strip() if app.is_wide else pane.name
-        is_cut = pane.has_selection and len(menu.items) > height
-        menu.label(title, f"{menu.cursor + 1} of {len(menu.items)}" if is_cut else "")
+        position = menu.position(height) if pane.has_selection else ""
+        if app.is_wide:
+            menu.label(f"{number} {pane.name}", position, pane.badge())
+        else:
+            menu.label(pane.name, position)
 
 
 def _single(app: "SfilesApp") -> list[int]:

@@ -1,4 +1,4 @@
-"""The keys that work on every pane."""
+"""The keys that work on every pane. Dialogs load when asked for, to spare the first frame."""
 
 from typing import TYPE_CHECKING
 
@@ -7,10 +7,6 @@ from sfiles.actions.context import Context, Request
 from sfiles.actions.user import deciding, folders
 from sfiles.base.refusal import Refusal
 from sfiles.tui.dialogs.basic import Reader
-from sfiles.tui.dialogs.completing import CommandBar, GrantPrompt
-from sfiles.tui.dialogs.finder import Finder
-from sfiles.tui.dialogs.help import Help, Palette
-from sfiles.tui.dialogs.settings import SettingsDialog
 from sfiles.tui.drawing.text import paragraphs
 from sfiles.tui.keys import key
 
@@ -55,10 +51,14 @@ class Shortcuts:
 
     @key("g", "Grant", "Grant a folder", pace="alone", footer=True, leads="~/")
     def grant(self) -> None:
+        from sfiles.tui.dialogs.completing import GrantPrompt
+
         self.app.open(GrantPrompt(self.app))
 
     @key("f", "Find", "Find a file or folder by name", pace="alone")
     def find(self) -> None:
+        from sfiles.tui.dialogs.finder import Finder
+
         self.app.open(Finder(self.app))
 
     @key("h", "Handoff", "Show the handoff, with the facts as they are now", pace="alone")
@@ -78,18 +78,26 @@ class Shortcuts:
 
     @key(",", "Settings", "Change the settings and the theme", pace="alone")
     def settings(self) -> None:
+        from sfiles.tui.dialogs.settings import SettingsDialog
+
         self.app.open(SettingsDialog(self.app))
 
     @key("/", "Command", "Type a command", pace="first", footer=True)
     def command(self) -> None:
+        from sfiles.tui.dialogs.completing import CommandBar
+
         self.app.open(CommandBar(self.app))
 
     @key("ctrl+p", "Palette", "Pick any of these from a list", pace="instant")
     def palette(self) -> None:
+        from sfiles.tui.dialogs.help import Palette
+
         self.app.open(Palette(self.app))
 
     @key("?", "Help", "List the keys and commands", pace="first", footer=True)
     def help(self) -> None:
+        from sfiles.tui.dialogs.help import Help
+
         self.app.open(Help(self.app))
 
     @key("q ctrl+c ctrl+q", "Quit", "Quit; waiting changes are kept", footer=True)

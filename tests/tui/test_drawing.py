@@ -67,7 +67,11 @@ async def test_colours_follow_the_theme_and_v_goes_side_by_side(desk, screen, ca
     dark = screen.style_of("round")
     assert screen.style_of("def").color != screen.style_of("(items):").color
     assert dark.bgcolor != screen.style_of("def").bgcolor
-    await screen.press(",", "enter", "escape", "v")
+    await screen.press(",", "enter", "down")
+    assert screen.app.theme == "sfiles-light" != desk.ctx.settings.theme
+    await screen.press("escape")
+    assert screen.app.theme == "sfiles-dark"
+    await screen.press("enter", "down", "enter", "escape", "v")
     assert desk.ctx.settings.theme == "sfiles-light"
     assert sum(screen.style_of("round").bgcolor.triplet) > 2 * sum(dark.bgcolor.triplet)
     assert "-     return sum(items)" in screen.line_with("round")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import tempfile
+from contextlib import chdir
 
 from sfiles.base.locations import DataFolder, real
 from sfiles.cli import hosting
@@ -16,4 +17,5 @@ def demo() -> int:
         # With the home folder moved, neither the index nor a grant starts from the real one.
         os.environ.update(HOME=str(home), USERPROFILE=str(home), SFILES_HOME=str(data.root))
         furnish(home, data)
-        return asyncio.run(hosting.run_app(data, [], 0, play))
+        with chdir(home):  # or the grant prompt would offer a real folder
+            return asyncio.run(hosting.run_app(data, [], 0, play))

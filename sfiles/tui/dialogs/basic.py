@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Dialog:
     has_field = False
     is_grave = False
+    dims = True
     placeholder = ""
     initial = ""
     width = 72

@@ -63,7 +63,10 @@ class Popup(Widget):
         self.menu.redraw()
         self.pager.show(page)
         below = page.span.stop - self.pager.shown.stop if self.pager.size.area else 0
-        labels = tail(dialog.title, width - 6), page.note(0, max(0, below))
+        labels = (
+            tail(dialog.title, width - 6),
+            page.note(0, max(0, below)) or self.menu.position(listed),
+        )
         if labels != (self.border_title, self.border_subtitle):
             self.border_title, self.border_subtitle = (Content(t) if t else None for t in labels)
 

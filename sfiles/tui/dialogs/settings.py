@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -53,8 +54,7 @@ class SettingsDialog(Dialog):
         if isinstance(value, bool):
             self._save(name, not value)
         elif name == "app.theme":
-            names = app.theme_names
-            self._save(name, names[(names.index(app.theme) + 1) % len(names)])
+            app.open(ThemePicker(app, take))
         else:
             app.open(Prompt(app, name, take, _written(value)))
 
@@ -65,6 +65,35 @@ class SettingsDialog(Dialog):
     def _save(self, name: str, value: Value) -> None:
         said = f"{name} is now {_written(value)}."
         self.app.work.act(change_setting, name, value, then=lambda _: self.app.say(said, "good"))
+
+
+class ThemePicker(Dialog):
+    """Each theme shows as the cursor reaches it, and only Enter saves one."""
+
+    width = 34
+    dims = False
+
+    def __init__(self, app: "SfilesApp", take: Callable[[str], object]) -> None:
+        super().__init__(app, "Theme")
+        self._take, self._before = take, app.theme
+
+    def changed(self, text: str) -> None:
+        self.menu.items = self.app.theme_names
+        self.menu.select(self._before)
+
+    def page(self, width: int) -> Page:
+        if (name := str(self.menu.selected)) != self.app.theme:
+            self.app.show_theme(name)
+        return super().page(width)
+
+    @key("enter", "Keep it", footer=True)
+    def keep(self) -> None:
+        if self.app.dialog is self:
+            self._take(self.app.theme)
+
+    def close(self) -> None:
+        self.app.show_theme(self._before)
+        self.app.open(SettingsDialog(self.app))
 
 
 def _written(value: Value) -> str:

@@ -91,6 +91,11 @@ class DiffPage(ChangePage):
         )
         self.hunk = min(max(self.hunk, first), last)
 
+    def note(self, above: int, below: int) -> str:
+        """The marked hunk's heading may have scrolled away."""
+        is_cut = bool(above or below) and self.hunk_count > 1
+        return f"hunk {self.hunk + 1} of {self.hunk_count}, " * is_cut + super().note(above, below)
+
     def colour(self) -> None:
         """Blocks. Until it is done, the page shows without syntax colours."""
         self.is_coloured = True
@@ -185,16 +190,16 @@ class DiffPage(ChangePage):
 
     def _partner(self, code: Opcode, side: int, index: int) -> str | None:
         """The line on the other side that this one most resembles, if any does."""
-        from rapidfuzz.fuzz import ratio
-
         own = self._sides[side][index]
         ranges = range(code.old_from, code.old_to), range(code.new_from, code.new_to)
         place = index - ranges[side].start
         near = ranges[1 - side][max(0, place - _PARTNER_REACH) : place + _PARTNER_REACH]
         lines = [self._sides[1 - side][other] for other in near]
-        if max(map(len, [own, *lines])) > 5 * syntax.LONGEST_COLOURED_LINE:
+        if not lines or max(map(len, [own, *lines])) > 5 * syntax.LONGEST_COLOURED_LINE:
             return None
-        score, best = max(((ratio(own.strip(), o.strip()), o) for o in lines), default=(0, ""))
+        from rapidfuzz.fuzz import ratio
+
+        score, best = max((ratio(own.strip(), other.strip()), other) for other in lines)
         return best if score >= 55 or len(ranges[OLD]) == len(ranges[NEW]) == 1 else None
 
 

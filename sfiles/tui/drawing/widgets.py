@@ -7,9 +7,11 @@ from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.content import Content
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from sfiles.base.display import one_line
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import fitted, styled, tail
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Place = tuple[int, int]  # a line of a page, and a row of that line
 _WHEEL_ROWS = 3
+_BADGES = {"good": "$success", "warn": "$warning", "bad": "$error", "faint": "$foreground 45%"}
 
 
 class Canvas(Widget):
@@ -28,7 +31,8 @@ class Canvas(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: list[Text] = []
-        self._labels = "", ""
+        self._labels: tuple[object, ...] = ()
+        self._painted_at = Size()
 
     def paint(self, width: int, height: int) -> list[Text]:
         raise NotImplementedError
@@ -37,23 +41,29 @@ class Canvas(Widget):
         if self.display and self.size.area:
             self._put(self.paint(*self.size))
 
-    def label(self, title: str, subtitle: str = "") -> None:
-        if (title, subtitle) != self._labels:
-            self._labels = title, subtitle
-            self.border_title, self.border_subtitle = (
-                Content(styled(text).plain) if text else None for text in self._labels
-            )
+    def label(self, title: str, subtitle: str = "", badge: tuple[str, str] = ("", "")) -> None:
+        if (title, subtitle, badge) != self._labels:
+            self._labels = title, subtitle, badge
+            mark = badge[0] and f" {badge[0]}", _BADGES.get(badge[1], "")
+            self.border_title = Content.assemble(one_line(title), mark) if title else None
+            self.border_subtitle = Content(one_line(subtitle)) if subtitle else None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual tells of a new size only after it has drawn a frame at that size."""
+        if self.size != self._painted_at:
+            self._painted_at = self.size
+            with self.app.work.catching():
+                self.redraw()
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else Text()
-        segments = Segment.apply_style(line.render(self.app.palette), self.rich_style)
-        return Strip(segments).adjust_cell_length(self.size.width, self.rich_style)
+        line, ground = self._lines[y] if y < len(self._lines) else Text(), self.rich_style
+        segments = Segment.apply_style(line.render(self.app.palette), ground)
+        return Strip(segments).adjust_cell_length(self.size.width, ground)
 
-    def on_resize(self) -> None:
+    def on_show(self) -> None:
         with self.app.work.catching():
             self.redraw()
-
-    on_show = on_resize
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (key := event.style.meta.get("key")):
@@ -68,16 +78,16 @@ class Canvas(Widget):
 class Bar(Canvas):
     """As wide as the screen, and as high as its lines."""
 
-    def __init__(self, lines: Callable[["SfilesApp", int], list[Text]]) -> None:
-        super().__init__(lines.__name__)
-        self._source = lines
+    def __init__(self, *sources: Callable[["SfilesApp", int], list[Text]]) -> None:
+        super().__init__()
+        self._sources = sources
 
     @property
     def height(self) -> int:
         return len(self._lines)
 
     def redraw(self) -> None:
-        lines = self._source(self.app, self.app.size.width)
+        lines = [line for source in self._sources for line in source(self.app, self.app.size.width)]
         self.styles.height = len(lines)
         self._put(lines)
 
@@ -101,6 +111,10 @@ class Menu(Canvas, Generic[T]):
     @property
     def selected(self) -> T | None:
         return self.items[self.cursor] if self.items else None
+
+    def position(self, height: int) -> str:
+        """For the border, if some items are out of sight."""
+        return f"{self.cursor + 1} of {len(self.items)}" if len(self.items) > height else ""
 
     @property
     def _is_in_front(self) -> bool:

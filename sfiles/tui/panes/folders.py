@@ -12,7 +12,7 @@ from sfiles.base.display import show_path
 from sfiles.tui import bars, commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.pages import Page, banded
-from sfiles.tui.drawing.text import hint, spread, styled, tail
+from sfiles.tui.drawing.text import clickable, hint, spread, styled, tail
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
 
@@ -63,22 +63,22 @@ class Folders(Pane[Folder]):
             lines += [Text(), styled(" Press ", ("g", "key"), " to grant a folder.")]
         index = bars.index_lines(self.app.index, self.app.pager.size.width - 2)
         lines += [Text(), *(styled(" ", line) for line in index)]
-        lines.append(styled(" ", hint("f", "Find  "), hint("P", "Pause  "), hint("I", "Reindex")))
+        lines.append(_keys(f="Find", P="Resume" if self.app.index.paused else "Pause", I="Reindex"))
         title = show_path(item.rule.path) if item else self.name
         return Page(f"Folder {title}" if item else title, lines, identity=title)
 
     def rule(self) -> Rule:
         return self.chosen().rule
 
-    @key("w", "Write", "Let the model read the folder and propose changes", aim=rule, footer=True)
+    @key("w", "Write", "Let the model read the folder and propose changes", aim=rule)
     def allow_changes(self, rule: Rule) -> None:
         self.app.work.act(folders.grant, rule.path, "write")
 
-    @key("o", "Read only", "Let it only read", aim=rule, footer=True)
+    @key("o", "Read only", "Let it only read", aim=rule)
     def allow_reading(self, rule: Rule) -> None:
         self.app.work.act(folders.grant, rule.path, "read")
 
-    @key("d", "Deny", "Hide the folder from every tool", aim=rule, footer=True)
+    @key("d", "Deny", "Hide the folder from every tool", aim=rule)
     def deny(self, rule: Rule) -> None:
         self.app.work.act(folders.grant, rule.path, "deny")
 
@@ -86,12 +86,18 @@ class Folders(Pane[Folder]):
     def revoke(self, rule: Rule) -> None:
         self.app.work.act(folders.revoke, rule.path)
 
-    @key("t", "Trust", "Let checks there run without asking, or stop that; asks first", aim=rule)
+    @key(
+        "t",
+        "Trust",
+        "Let checks there run without asking, or stop that; asks first",
+        aim=rule,
+        footer=True,
+    )
     def trust(self, rule: Rule) -> None:
         verb = "untrust" if rule.trusted else "trust"
         commands.submit(self.app, [Order(verb, folder=str(rule.path))])
 
-    @key("m", "Auto-apply", "Turn auto-apply on there, or off; asks first", aim=rule)
+    @key("m", "Auto-apply", "Turn auto-apply on there, or off; asks first", aim=rule, footer=True)
     def auto_apply(self, rule: Rule) -> None:
         option = "off" if self._is_automatic(rule) else ""
         commands.submit(self.app, [Order("autoapply", folder=str(rule.path), option=option)])
@@ -126,14 +132,19 @@ class Folders(Pane[Folder]):
             automatic = styled((auto.describe(self.app.ctx.clock()), "warn"))
         trust = ("Checks run without asking.", "warn") if rule.trusted else ("Checks ask.", "muted")
         facts = [
-            ("w o d", "Access", styled((meaning, style))),
             ("t", "Trust", styled(trust)),
             ("m", "Auto-apply", automatic),
             ("c", "Commits", styled(("on", "special") if rule.commit else ("off", "muted"))),
             ("e", "Note", styled(rule.note or ("none", "muted"))),
         ]
         missing = [banded(styled("This folder is missing."), "bad.band")] * item.missing
-        return missing + [styled(hint(f"{k:>6}", f"{name:<11}"), fact) for k, name, fact in facts]
+        return [
+            *missing,
+            styled(" ", (meaning, style)),
+            _keys(w="Write", o="Read only", d="Deny", x="Revoke"),
+            Text(),
+            *(styled(" ", clickable(hint(k, f"{name:<11}"), k), fact) for k, name, fact in facts),
+        ]
 
     def _branch(self, item: Folder) -> tuple[str, str]:
         """The tree's lines in front of a rule, and its path from the rule above it."""
@@ -149,3 +160,7 @@ class Folders(Pane[Folder]):
             return "", show_path(own)
         trunk = "".join("│ " if more else "  " for more in goes_on[:-1])
         return trunk + ("├ " if goes_on[-1] else "└ "), own.relative_to(chain[-2]).as_posix()
+
+
+def _keys(**labels: str) -> Text:
+    return styled(" ", Text("  ").join(clickable(hint(k, name), k) for k, name in labels.items()))

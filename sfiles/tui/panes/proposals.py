@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
@@ -29,8 +28,7 @@ _CAUTIONS = {"stale": "bad.band", "warning": "warn.band", "note": "band"}
 _ROOMY = 56
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(NamedTuple):
     proposal: Proposal
     stale: str = ""
     version: object = None  # differs whenever the preview might
@@ -57,7 +55,8 @@ class ProposalPane(Pane[Listed]):
             return self.nothing()
         near = [items[index] for index in (at, at + 1, at - 1) if 0 <= index < len(items)]
         split = self.app.ctx.settings.side_by_side
-        if (wanted := [(i.proposal.number, (i.version, split)) for i in near]) != self._wanted:
+        wanted = [(item.proposal.number, (item.version, split)) for item in near]
+        if wanted != self._wanted and self.app.first_frame.is_set():
             self._wanted = wanted
             self._pages = {n: self._pages[n] for n, _ in wanted if n in self._pages}
             self._loading.poke()

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from sfiles.actions.user import amending, deciding
+from sfiles.actions.user import deciding
 from sfiles.actions.user.grammar import Order
 from sfiles.actions.views import View
 from sfiles.base.refusal import Refusal
@@ -91,6 +91,8 @@ class Waiting(ProposalPane):
 
     @key("e", "Edit", "Edit it in $VISUAL or $EDITOR", aim=editable, footer=True)
     def edit(self, number: int) -> None:
+        from sfiles.actions.user import amending
+
         async def in_editor(scratch: amending.Scratch) -> None:
             with self.app.stepping_aside():
                 editor = await asyncio.create_subprocess_exec(*scratch.command)
@@ -107,6 +109,8 @@ class Waiting(ProposalPane):
 
     @key("x", "Drop hunk", "Leave the marked hunk out", aim=marked_hunk, footer=True)
     def leave_out(self, target: tuple[int, int]) -> None:
+        from sfiles.actions.user import amending
+
         number, hunk = target
         self.app.work.act(amending.leave_out, number, [hunk], then=self._amended)
 
