@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
+from sfiles.base.patterns import without_braces
 from sfiles.index.ground import Entry, Ground, Zone
 from sfiles.index.keys import fold, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Span
 
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _WILD = re.compile(r"\[.*\]|[*?]")
 _MOST_FORMS = 32
 # Dates are not stored, so each hit costs a `stat`. Granted hits are all dated.
@@ -21,12 +21,12 @@ _DATED_ELSEWHERE = 1000
 
 
 def is_glob(query: str) -> bool:
-    return bool(_WILD.search(query) or _BRACES.search(query))
+    return bool(_WILD.search(query) or re.search(r"\{.*,.*\}", query))
 
 
 def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     """Granted hits come before the others. An entry may be yielded more than once."""
-    listed = (part for form in _expanded(query) for part in re.split(r"[,; ] *(?=\*)", form))
+    listed = (part for form in without_braces(query) for part in re.split(r"[,; ] *(?=\*)", form))
     forms = list(islice(listed, _MOST_FORMS))
     # `app/[id]/*.tsx` probably means the brackets themselves.
     forms += [form.replace("[", "[[]") for form in forms if "[" in form]
@@ -87,16 +87,6 @@ class _Glob:
             if step == "**" and count in counts:
                 counts.add(count + 1)
         return frozenset(counts)
-
-
-def _expanded(pattern: str) -> Iterator[str]:
-    if braces := _BRACES.search(pattern):
-        for choice in braces[1].split(","):
-            yield from _expanded(
-                pattern[: braces.start()] + choice.strip() + pattern[braces.end() :]
-            )
-    else:
-        yield pattern
 
 
 def _newest_first(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
 
 from sfiles.base.display import show_path
+from sfiles.base.patterns import without_braces
 from sfiles.base.refusal import Refusal
 
-_MOST_PATTERNS = 64
+_MOST_FORMS = 64
 _SEPARATOR = re.compile(r"\s*[,;|\n]\s*|\s+(?=[*!])")
-_BRACES = re.compile(r"\{([^{}]*)\}")
 
 
 class Glob:
     """`*.py`, `src/**/*.{js,ts}`, `*.md, *.txt`, `!tests`, `.py`; in any letter case."""
 
     def __init__(self, typed: str) -> None:
-        texts = _expanded(typed.strip().replace("\\", "/").casefold())
+        forms = without_braces(typed.strip().replace("\\", "/").casefold())
+        if len(typed) > 1000 or len(texts := list(islice(forms, _MOST_FORMS + 1))) > _MOST_FORMS:
+            raise Refusal("The glob is too long.", 'Send a glob such as "*.py", or none.')
         patterns = [
             p for text in texts for part in _SEPARATOR.split(text) if (p := part.strip("\"'` "))
         ]
@@ -41,21 +44,6 @@ class Glob:
         if any(_fits(pattern, names, len(above)) for pattern in self._unwanted):
             return False
         return not self._wanted or any(_fits(p, names, len(above)) for p in self._wanted)
-
-
-def _expanded(text: str) -> list[str]:
-    done: list[str] = []
-    waiting = [text]
-    while waiting:
-        if len(text) > 1000 or len(done) + len(waiting) > _MOST_PATTERNS:
-            raise Refusal("The glob is too long.", 'Send a glob such as "*.py", or none.')
-        text = waiting.pop()
-        if found := _BRACES.search(text):
-            options = found[1].split(",")
-            waiting += [text[: found.start()] + o.strip() + text[found.end() :] for o in options]
-        else:
-            done.append(text)
-    return done
 
 
 def _names(pattern: str) -> list[str]:

@@ -112,6 +112,8 @@ def test_a_subfolder_keeps_the_projects_ignore_rules(put, names, shop):
         ("shop/*.py", "a.py"),
         ("ui/", "src/ui/c.py src/ui/d.js"),
         ("*.{js, md}", "e.md src/ui/d.js"),
+        ("{*.{js,md},a.*}", "a.py e.md src/ui/d.js"),
+        ("*.{md}", "e.md"),
         ("*.js, *.md", "e.md src/ui/d.js"),
         ("*.py !src", "a.py"),
         ("shop*", ""),
