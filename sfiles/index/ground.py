@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sfiles.index.table import Part, Span, Table
@@ -32,12 +32,20 @@ class Ground:
     parts: Sequence[Part]
     granted: tuple[bytes, ...]
     folder: bytes | None
+    _words: dict[str, bool] = field(default_factory=dict)
 
     @cached_property
     def layers(self) -> list[list[Zone]]:
         """The ordinary folders, then the clutter."""
         layers = zip(*self.parts, strict=True)
         return [[self._zone(table) for table in tables if table.folders] for tables in layers]
+
+    def has_word(self, word: str) -> bool:
+        """Whether some name holds it whole."""
+        if word not in self._words:
+            known = (table.vocabulary.get(len(word), "") for part in self.parts for table in part)
+            self._words[word] = any(word in alike for alike in known)
+        return self._words[word]
 
     def _zone(self, table: Table) -> Zone:
         first, last = table.span(self.folder) if self.folder else (0, len(table.folders))

@@ -4,12 +4,17 @@ import os
 import re
 import unicodedata
 
+from sfiles.base.patterns import LOOK_ALIKES
+
 # Latin, Greek and Cyrillic accents, then Hebrew and Arabic vowel points.
 _MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
-_WITHOUT_MARK = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+    | {sign: alike[0] for alike in LOOK_ALIKES for sign in alike[1:]}
 )
-_GAPS = b"_-,()[]\t\n\r"
+_GAPS = b"_-,'&()[]\t\n\r"
+# In a query, a gap whose two sides must stand together.
+BOND = "\x01"
 # The slash after a folder's name becomes an end mark, so that folders rank as files do.
 ASCII_KEY = bytes.maketrans(_GAPS + b"/", b" " * len(_GAPS) + b"\0").lower()
 
@@ -19,7 +24,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare.translate(_WITHOUT_MARK))
+    return unicodedata.normalize("NFC", bare.translate(_PLAIN))
 
 
 def text_key(folded: str) -> bytes:

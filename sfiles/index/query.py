@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +10,13 @@ from sfiles.index.globs import by_glob, is_glob
 from sfiles.index.ground import Entry, Ground
 from sfiles.index.hits import Hit
 from sfiles.index.keys import fold
+from sfiles.index.spellings import further_spellings, spellings
 from sfiles.index.typos import corrections
 from sfiles.index.view import View, is_private
-from sfiles.index.words import BY_ACCIDENT, by_words
+from sfiles.index.words import ANYWHERE, BY_ACCIDENT, by_words
 
 _LONGEST = 500
+_FEW = 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Search:
         fit, hits = self._by_words(query)
         if not hits and "." in query.lstrip("."):  # `tax.pdf` for `tax 2023.pdf`
             fit, hits = self._by_words(" .".join(query.rsplit(".", 1)))
+        if fit >= ANYWHERE or (query.isalpha() and len(hits) < min(_FEW, self.wanted)):
+            further = further_spellings(self.ground, query)
+            if any(by_words(self.ground, ["", *further], self.wanted)):
+                better = self._by_words(query, further)
+                fit, hits = better if better[1] else (fit, hits)
         if fit >= BY_ACCIDENT:
             for group in corrections(self.ground, query):
                 # Of two that fit as well, the commoner is likelier.
@@ -49,8 +56,8 @@ class Search:
                     return min(better, key=lambda tried: (tried[0], -len(tried[1])))[1:]
         return hits, ""
 
-    def _by_words(self, query: str) -> tuple[int, list[Hit]]:
-        return self._shown(by_words(self.ground, query, self.wanted))
+    def _by_words(self, query: str, further: Sequence[str] = ()) -> tuple[int, list[Hit]]:
+        return self._shown(by_words(self.ground, [*spellings(query), *further], self.wanted))
 
     def _shown(self, entries: Iterable[tuple[int, Entry]]) -> tuple[int, list[Hit]]:
         """The hits, after the best of their fits."""

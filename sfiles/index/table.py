@@ -117,6 +117,9 @@ def _vocabulary(names: bytes) -> dict[int, str]:
         distinct.update(letters[start:end].split())
         start = end
     text = os.fsdecode(b" ".join(distinct))
-    words = {word if word.isascii() else fold(word) for word in text.lower().split()}
+    words = set(text.lower().split())
+    foreign = {word for word in words if not word.isascii()}
+    words -= foreign
+    words.update(re.split("[ '\"-]+", fold(" ".join(foreign))))  # such as O’Brien
     words.update(map(str.lower, set(_HUMP.findall(text))))
     return {size: " ".join(alike) for size, alike in groupby(sorted(words, key=len), len)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sfiles.index.ground import Entry, Ground, Zone
-from sfiles.index.keys import text_key
+from sfiles.index.keys import BOND, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Table
 
@@ -19,33 +19,40 @@ _HUMP = re.compile(rb"[a-z][A-Z]")
 _Place = tuple[int, int]
 
 
-def by_words(ground: Ground, query: str, wanted: int) -> Iterator[tuple[int, Entry]]:
-    """Yields each entry, perhaps more than once, with its fit."""
-    phrase = text_key(query)
-    if not phrase.split():
-        return
+def by_words(ground: Ground, spellings: list[str], wanted: int) -> Iterator[tuple[int, Entry]]:
+    """Yields each entry, perhaps more than once, with its fit. The first spelling is as typed."""
     ordinary, clutter = ground.layers
-    # Clutter passes only vague hits, and only with a name that fits well. Several words that
-    # make up a whole name are stronger evidence than one.
-    handicap = 0.5 + (WORD_STARTS if len(phrase.split()) == 1 else PREFIX)
 
-    def handicapped() -> Iterator[tuple[float, int, Entry | None]]:
+    def hits(
+        zones: list[Zone], words: list[bytes], worst: int, handicap: float
+    ) -> Iterator[tuple[float, int, Entry | None]]:
         yield handicap, 0, None  # puts off the search until the merge gets this far
-        for fit, entry in _ranked(clutter, phrase, wanted):
+        for fit, entry in _ranked(zones, words, wanted):
+            if fit > worst:
+                return
             yield fit + handicap, fit, entry
 
-    plain = ((fit, fit, entry) for fit, entry in _ranked(ordinary, phrase, wanted))
-    for _, fit, entry in heapq.merge(plain, handicapped(), key=lambda hit: hit[0]):
+    searches = []
+    for number, spelling in enumerate(spellings):
+        if words := [word.replace(BOND.encode(), b" ") for word in text_key(spelling).split()]:
+            # Another spelling must start a word: `w2` does not mean `new 2`.
+            loosest = ANYWHERE if len(words) > 1 else WORD_STARTS
+            worst = loosest if number else BY_ACCIDENT
+            # Clutter passes only vague hits, and only with a name that fits well. Several words
+            # that make up a whole name are stronger evidence than one.
+            handicap = 0.5 + (PREFIX if len(words) > 1 else WORD_STARTS)
+            searches += [hits(ordinary, words, worst, 0), hits(clutter, words, worst, handicap)]
+    for _, fit, entry in heapq.merge(*searches, key=lambda hit: hit[0]):
         if entry:
             yield fit, entry
 
 
-def _ranked(zones: list[Zone], phrase: bytes, size: int) -> Iterator[tuple[int, Entry]]:
+def _ranked(zones: list[Zone], words: list[bytes], size: int) -> Iterator[tuple[int, Entry]]:
     """Ranking every hit would be the cost, so only a sample is, and a wider one on demand."""
-    words = phrase.split()
+    phrase = b" ".join(words)
     complete = False
     while not complete:
-        places, complete = _sample(zones, phrase, size)
+        places, complete = _sample(zones, words, size)
         ranked = []
         for number, offset in places:
             zone = zones[number]
@@ -62,10 +69,11 @@ def _ranked(zones: list[Zone], phrase: bytes, size: int) -> Iterator[tuple[int, 
         size *= 8
 
 
-def _sample(zones: list[Zone], phrase: bytes, size: int) -> tuple[set[_Place], bool]:
+def _sample(zones: list[Zone], words: list[bytes], size: int) -> tuple[set[_Place], bool]:
     """Hits of each good kind, granted ones first, and whether they are all that there are."""
+    phrase = b" ".join(words)
     # A longer word is usually rarer, and so leaps further.
-    words = sorted(set(phrase.split()), key=lambda word: (-len(word), word))
+    words = sorted(set(words), key=lambda word: (-len(word), word))
     whole = [(number, zone.whole) for number, zone in enumerate(zones)]
     granted = [(number, span) for number, zone in enumerate(zones) for span in zone.granted]
     places: set[_Place] = set()

@@ -82,6 +82,7 @@ def test_every_kind_of_query(names):
         "*.TS": {a, b},
         "src/*.ts": {a},
         "web/**/*.{ts,js}": {a, b, c},
+        "web/*.{js}": {c},
         "~/web/*.js": {c},
         "/web/*.js": set(),
         "[ab].ts": {a, b},
@@ -178,3 +179,40 @@ def test_a_scan_finds_what_a_plain_loop_finds(find, monkeypatch):
         assert sorted(map(table.entry, offsets)) == sorted(expected)
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        *((query, "W-2.pdf") for query in ("w2", "W2.pdf", "w 2", "w-2", "w–2", "w2 2023")),
+        *((query, "Form W2 (copy).pdf") for query in ("w-2", "w 2", "form w-2")),
+        ("w2", "Acme form W-2 signed.pdf"),
+        ("w-2", "Acme form W–2 signed.pdf"),
+        ("1099misc", "1099-MISC.pdf"),
+        ("20230115", "scan 2023-01-15.png"),
+        ("email", "E-mail from Bob.txt"),
+        ("e-mail", "email.txt"),
+        ("obrien", "O’Brien lease.pdf"),
+        ("o'brien", "OBrien lease.pdf"),
+        ("bobs notes", "Bob's notes.txt"),
+        ("att", "AT&T bill.pdf"),
+        ("r&d", "Budget R&D.xlsx"),
+        ("usa", "U.S.A. visa.pdf"),
+        ("u.s.a", "USA visa.pdf"),
+        ("nodejs", "Node.js guide.md"),
+        ("node.js", "nodejs guide.md"),
+        ("getuserprofile", "get_user_profile.py"),
+    ],
+)
+def test_punctuation_inside_a_word_never_matters(names, query, name):
+    crowd = [f"code/shop/2023/a new {number}2 draft.txt" for number in ["", *range(150)]]
+    names.make(*crowd, f"code/shop/2023/{name}")
+    found = names.index.find(query)
+    assert (found.hits[0].path.name, found.corrected) == (name, "")
+
+
+def test_every_spelling_is_found_at_once(names):
+    forms = ["W-2 2023.pdf", "W2 2022.pdf", "email.txt", "old e-mail.txt"]
+    names.make(*(f"code/shop/{name}" for name in [*forms, "new 2.txt", "the mail.txt"]))
+    for query, expected in {"w2": forms[:2], "email": forms[2:]}.items():
+        assert sorted(names.find(query)) == [f"code/shop/{name}" for name in expected]
