@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from sfiles.base.display import visible
 from sfiles.base.encoding import Encoding
+from sfiles.base.patterns import LOOK_ALIKES
 
 LONGEST_NEEDLE = 1000
 _BLOCK = 1 << 20
@@ -87,9 +88,15 @@ def every_line(block: Block) -> Iterator[Line]:
 
 
 def matching(block: Block, needle: str, match_case: bool = False) -> Iterator[Line]:
-    """The lines that hold `needle`, or a part of it if it spans several."""
+    """The lines that hold `needle`, or a part of it if it spans several. Look-alikes count."""
+
+    alike = [group for group in LOOK_ALIKES if not set(group).isdisjoint(needle)]
 
     def fold(text: str) -> str:
+        if not text.isascii():
+            for plain, *others in alike:
+                for other in others:  # many times quicker than str.translate
+                    text = text.replace(other, plain)
         return unicodedata.normalize("NFC", text if match_case else text.casefold())
 
     haystack, needle = fold(block.text), fold(needle)

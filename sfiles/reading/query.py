@@ -6,12 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sfiles.base.legacy import LEGACY_ENCODINGS
+from sfiles.base.patterns import LOOK_ALIKES
 from sfiles.base.refusal import Refusal
 from sfiles.reading.lines import LONGEST_NEEDLE
 
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
-_QUOTES = {quote: f"[{alike}]" for alike in ("'‘’", '"“”„') for quote in alike}
+# Spaces are left out: their look-alikes would slow every search for a phrase by half.
+_ALIKE = {sign: group for group in LOOK_ALIKES if " " not in group for sign in group}
+_LEGACY_SIGN = r"|(?-u:[\x80-\xff][\x40-\xff]?)"
+# ripgrep skips ahead by the patterns' first bytes, and the `Lo` of a decomposed `Löwis` is common.
+_BEFORE_AN_ACCENT = re.compile(r"^[\x00-\x7f]{1,2}(?=[^\W\x00-\x7f].{3})")
 _NOT_UTF8 = r"(?-u:(?:^|[\x00-\x7f])[\x80-\xc1]|[\xf5-\xff]|[\xc2-\xf4](?:[\x00-\x7f\xc0-\xff]|$))"
 
 
@@ -43,24 +48,22 @@ class Query:
         return _REGEX_PIECE.sub(lambda x: r"(?:\r\n?|\n)" if x[0] in ends else x[0], self.text)
 
     def for_documents(self) -> "Query":
-        """Word curls quotes and a PDF breaks its lines anywhere, so those must not count."""
+        """A PDF breaks its lines anywhere, so the kind of gap between words must not count."""
         if self.regex:
             return self
         words = unicodedata.normalize("NFC", self.needle).split() or [self.needle]
-        pattern = r"\s+".join(
-            "".join(_QUOTES.get(c) or _escaped(c) for c in word) for word in words
-        )
-        return replace(self, text=pattern, regex=True)
+        return replace(self, text=r"\s+".join(map(_literal, words)), regex=True)
 
     def sieve(self) -> list[str]:
         """Patterns for files as they lie on disk. A file that holds a match fits at least one."""
         if self.regex:
             return [self.pattern, *([_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else [])]
         line = max(self.needle.split("\n"), key=len)[:100]
-        forms = {line, *(unicodedata.normalize(form, line) for form in ("NFC", "NFD"))}
-        patterns = {"".join(map(_escaped, form)) for form in forms}
-        if not line.isascii():
-            composed = unicodedata.normalize("NFC", line)
+        line = _BEFORE_AN_ACCENT.sub("", line)
+        composed = unicodedata.normalize("NFC", line)
+        forms = {line, composed, unicodedata.normalize("NFD", line)}
+        patterns = {_literal(form, _LEGACY_SIGN) for form in forms}
+        if not all(letter.isascii() or letter in _ALIKE for letter in line):
             patterns |= {self._as_bytes(composed, name) for name in LEGACY_ENCODINGS}
         return sorted(filter(None, patterns))
 
@@ -69,7 +72,8 @@ class Query:
         pieces = []
         for letter in text:
             spellings = []
-            for case in {letter} if self.match_case else {letter, letter.lower(), letter.upper()}:
+            cases = {letter} if self.match_case else {letter, letter.lower(), letter.upper()}
+            for case in _ALIKE.get(letter, cases):
                 with suppress(UnicodeEncodeError):
                     spellings.append("".join(f"\\x{byte:02x}" for byte in case.encode(encoding)))
             if not spellings:
@@ -78,5 +82,13 @@ class Query:
         return f"(?-ui:{''.join(pieces)})"
 
 
-def _escaped(letter: str) -> str:
-    return letter if letter.isascii() and letter.isalnum() else f"\\x{{{ord(letter):x}}}"
+def _literal(text: str, also: str = "") -> str:
+    """A quote or a dash fits its look-alikes, and `also`."""
+    return "".join(
+        f"(?:[{_escaped(_ALIKE[letter])}]{also})" if letter in _ALIKE else _escaped(letter)
+        for letter in text
+    )
+
+
+def _escaped(text: str) -> str:
+    return "".join(x if x.isascii() and x.isalnum() else f"\\x{{{ord(x):x}}}" for x in text)

@@ -2,6 +2,7 @@ import os
 import re
 import sys
 import time
+import unicodedata
 
 import pytest
 
@@ -194,6 +195,7 @@ def test_odd_names(put, find):
     ("line", "word", "name"),
     [
         ("Un café à 5 €", "CAFÉ", "cp1252"),
+        ("Herr Löwis grüßt", "löwis", "cp1252"),
         ("Zażółć gęślą jaźń", "gęślą", "cp1250"),
         ("Привет, как дела", "привет", "cp1251"),
         ("Привет, как дела", "привет", "koi8_r"),
@@ -209,9 +211,23 @@ def test_words_are_found_in_any_encoding(put, find, line, word, name):
         assert numbered(hits.text) == {2: f"{line} end"}
 
 
-def test_a_letter_and_its_accent_may_be_stored_apart(put, names):
-    put("a.txt", "cafe\u0301")
-    assert names("café") == ["a.txt"]
+@pytest.mark.parametrize("word", ["café", "Löwis", "résumé", "Łódź"])
+def test_a_letter_and_its_accent_may_be_stored_apart(put, names, word):
+    put("a.txt", unicodedata.normalize("NFD", word))
+    put("b.txt", word)
+    put("c.txt", word[1:])
+    assert names(word) == names(unicodedata.normalize("NFD", word)) == ["a.txt", "b.txt"]
+
+
+@pytest.mark.parametrize("name", ["utf-8", "cp1252", "utf-16", "docx"])
+@pytest.mark.parametrize("typed", ["don't", "don’t", '"pay" 9-5', "“pay” 9–5", "café's"])
+def test_quotes_and_dashes_match_their_look_alikes(put, find, read, name, typed):
+    lines = ["don’t “pay” 9–5 at café’s", "donét épayé 9é5", "don't \"pay\" 9-5 at café's"]
+    for count, line in enumerate(lines):
+        content = docx(paragraph(line)) if name == "docx" else line.encode(name)
+        path = put("a.docx" if name == "docx" else "a.txt", content)
+        expected = {} if count == 1 else {1: line}
+        assert numbered(find(typed).text) == numbered(read(path, containing=typed).text) == expected
 
 
 def test_a_log_with_zero_bytes_far_down_is_searched(put, find):
