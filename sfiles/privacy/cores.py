@@ -14,6 +14,7 @@ _PUNCTUATION = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _LOWER = bytes(range(256)).lower()
 _FOREIGN_DIGIT_OR_DASH = re.compile(r"[\d\u2010-\u2015\u2212](?<![0-9])")
 _RUN = re.compile(rb"[0-9]+|[a-z]+")
+_SPELLED = re.compile(r"\b(?:at|dot)\b", re.IGNORECASE)  # ann at example dot org
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt])")
 
 
@@ -27,6 +28,12 @@ def plain(text: str) -> bytes:
 
 def core(detail: bytes) -> bytes:
     return detail.translate(_LOWER, _PUNCTUATION)[-_LONGEST:]
+
+
+def cores(details: list[bytes]) -> list[bytes]:
+    """The core of each, in half the time. No detail holds a line break."""
+    lines = b"\n".join(details).translate(_LOWER, _PUNCTUATION.replace(b"\n", b""))
+    return [line[-_LONGEST:] for line in lines.split(b"\n")] if details else []
 
 
 def possible_cores(text: str) -> Iterator[bytes]:
@@ -49,4 +56,4 @@ def _readings(text: str) -> set[str]:
         # A very long numeric entity would overflow Python's limit on digits.
         text = html.unescape(re.sub(r"&#(?=\d{9})", " ", unquote(text)))
         readings.add(text)
-    return readings
+    return readings | {_SPELLED.sub(" ", text)}

@@ -6,23 +6,23 @@ is found ten times faster than a class, and numbers that look alike are parsed o
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import repeat
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 from urllib.parse import unquote
 
-from sfiles.privacy.cores import SHORTEST, core, plain
-
-EMAIL, PHONE, CARD, ACCOUNT, KEY, ID = KINDS = (
-    "email address",
-    "phone number",
-    "card number",
-    "account number",
-    "key",
-    "ID",
+from sfiles.privacy.cores import SHORTEST, core, cores, plain
+from sfiles.privacy.labels import (
+    ACCOUNT,
+    CARD,
+    EMAIL,
+    ID,
+    KEY,
+    LABEL_REACH,
+    PHONE,
+    Found,
+    headed_cells,
+    label_in,
 )
-Found = Iterator[tuple[str, bytes]]
 
 
 def _keeping(characters: str) -> bytes:
@@ -35,20 +35,18 @@ _SHAPE = bytes.maketrans(
 )
 _DIGITS = digits.encode()
 
-_IN_EMAILS = _keeping(ascii_letters + digits + "@._+-(" + "".join(map(chr, range(0xC0, 0x100))))
-_EMAIL = re.compile(
-    rb"[ (](?!git@|no-?reply@)([^ (@]++@(?!self\.|\dx\.)(?:[^ (@.+]++\.)+[A-Za-z]{2,}+)(?![\w(])"
-)
+_NAME_BACKWARD = re.compile(rb"@((?!(?:tig|ylper-?on)(?![\w.+-]))[\w.+\xc0-\xff-]++)?")
+_DOMAIN = re.compile(rb"@((?!self\.|\dx\.)(?:[\w\xc0-\xff-]++\.)+[A-Za-z]{2,}+(?![\w(]))?")
 
-_NUMBERS = re.compile(rb"9[9 ()./-]{4,}9")
+_NUMBERS = re.compile(rb"9(?<![Aa9]9)[9 ()./-]{4,}9")
 _NUMBER = re.compile(
     rb"""(?<![Aa9])(?<!9\.)(?:
       (?P<american> (?:9[ .-])? (?:\(999\)[ -]?|999[ .-]) 9{3,4}[ .-]9999 )
     | (?P<international> \+9 (?:[ ./-]?9|\ ?\(9{1,4}\)){7,14} )
-    | (?P<neither> 9999[./-]99?[./-]99? | 99?[./-]99?[./-]9999 | 9{1,3}(?:\.9{1,3}){3} )
+    | (?P<neither> (?:9\ )?9999[./-]99?[./-]99? | 99?[./-]99?[./-]9999 | 9{1,3}(?:\.9{1,3}){3} )
     | (?P<id> 999[ -]99[ -]9999 | 99-9{7} | 999-999-999 | 999\.999\.999-99
             | 9999\ 9999\ 9999(?!\ 9) | 9\ 99\ 99\ 99\ 999\ 999\ 99 )
-    | (?P<other> 9999(?:[ -]9999){3} | 9999[ -]9{6}[ -]9{4,5} | 99(?:\.99){4} | 9{6,}(?:-9+)*
+    | (?P<other> 9999(?:[ .-]9999){3} | 9999[ -]9{6}[ -]9{4,5} | 99(?:\.99){4} | 9{6,}(?:-9+)*
                | (?:\(9{2,5}\)\ ?|9{1,5}(?:[ -]|\ ?/\ ?)) 9{2,8} (?:[ -]9{2,8}){0,4} )
     )(?![Aa9]|[.:/-]9)""",
     re.VERBOSE,
@@ -58,50 +56,56 @@ _COUNTRY_CODE = re.compile(
 )
 _NATIONAL_PHONE = re.compile(rb"0[1-9]\d{7,10}")
 _TIMESTAMP = re.compile(rb"1[4-9]\d{8}(?:\d{3}){0,3}|(?:19|20)\d\d[01]\d[0-3]\d(?:\d{4}|\d{6})?")
-_LABEL_REACH = 48
-_IN_LABELS = bytes.maketrans(b",;" + _DIGITS, b"\n\n" + b"9" * 10).lower()
-_LABEL = re.compile(
-    rb"""(?<![a-z])(?:
-      (?P<phone> (?:tele|cell)?phone|t[e\xe9]l(?:[e\xe9](?:fono?|phone))?|mobile?|fax )
-    | (?P<account> account|acct|a/c|routing|sort\ code|konto|compte|cuenta|card|iban )
-    | (?P<id> id|ssn|sin|tin|ein|nhs|mrn|dni|passport|licen[cs]e|policy|member|patient|customer
-            | employee|security|insurance )
-    )(?:[ _-]?(?:number|nummer|num|no|nr|id))?(?![a-z(])[^9]{0,16}(?:\#9+[^9]{1,16})?$""",
-    re.VERBOSE,
-)
-_LABELLED = {"phone": PHONE, "account": ACCOUNT, "id": ID}
+_CELL_START = re.compile(rb'(?:[\w"][,;\t]"?|\w \| |\d\|"?)\Z')
+_CELL_END = re.compile(rb'"?(?:[,;\t][\w"]| \| |\n|\Z)')
 _OPERATORS = tuple(bytes([code]) for code in b"=*%^&<>+-/([{")
+_AMOUNTS = (b"size", b"bytes", b"heap", b"length", b"offset", b"seed")
 _DOUBLED = bytes.maketrans(_DIGITS, b"0246813579")
 
 _IN_CODES = _keeping(ascii_letters + digits + "_-")
 _ID = re.compile(
-    rb"(?!CVE|RFC|ISO|KB|[A-Z]+-?(?:19|20)\d\d-?[01]\d-?[0-3]\d$)"
+    rb"(?!CVE|RFC|ISO|KB|U000|S-1-|[A-Z]+-?(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?$)"
     rb"(?:[A-Z]{1,5}-?(?:\d-?){5,}\d[A-Z]{0,2}|\d{7,8}-?[A-DGHJKM-TV-Z]|[A-Z]{5,6}\d{2,6}[A-Z]+\d\w*)"
-    rb"|(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"
+    rb"|[A-Z]{5}\d{4}[A-Z]|\d{17}X|(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"
 )
 _KNOWN_KEY = re.compile(
     rb"(?:[spr]k-|[spr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|whsec_|A[KS]IA|AIza"
-    rb"|eyJ)[\w-]{12,}"
+    rb"|eyJ)[\w-]{12,}|(?:[A-Z\d]{5}-){4}[A-Z\d]{5}$"
 )
 _PIECE = re.compile(rb"9+|A?a+|A+")
+_WORD_OR_DATE = re.compile(rb"A?aaa+|9999-99-99(?:A[9_-]+)?")
+_CHECKSUM = re.compile(rb"sha\d+-[\w+/]{27,}")
 _IBAN = re.compile(rb"AA99(?: ?[A9]{4}){2,7}(?: ?[A9]{1,3})?\b")
 _BRITISH_ID = re.compile(rb"AA 99 99 99 A\b")
 _LETTER_VALUES = {ord(letter): str(int(letter, 36)) for letter in ascii_uppercase}
 # A pattern for each word, so that each starts with a literal.
+_IS = rb"""["']?(?:[ \t]*[:=]| is\b)[ \t]*["']?"""
 _SECRETS = [
-    re.compile(word + rb"""["']?[ \t]*[:=][ \t]*["']?([^\s"'`()\[\]{}<>,;]{8,}+)(?![(\[])""")
-    for word in (b"key", b"token", b"secret", b"password", b"passwd")
-] + [re.compile(rb"://[\w.-]*:([^\s@/${]{8,})@"), re.compile(rb"bearer ([\w.~+/-]{16,})")]
-_WORD_AS_PASSWORD = re.compile(
-    rb"""password["']?[ \t]*[:=][ \t]*["']?(?!password)([a-z]{5,}\d{1,3})(?![\w.(\[])"""
-)
-_FORM_MARKER = re.compile(r' ?\[#\d+ [^="\]]*= "')  # between a form's label and its value
+    re.compile(word + _IS + rb"""([^\s"'`()\[\]{}<>,;]{8,}+)(?![(\[])""")
+    for word in (b"key", b"token", b"secret", b"passw(?:d|or[dt])")
+] + [
+    re.compile(pattern)
+    for pattern in (
+        rb"://[\w.-]*:([^\s@/${]{8,})@",
+        rb"bearer ([\w.~+/-]{16,})",
+        rb"api key ([\w-]{16,})",
+    )
+]
+_WORD_AS_PASSWORD = re.compile(rb"passwor[dt]%b(?!passw)([a-z]{5,}\d{1,3})(?![\w.(\[])" % _IS)
+_NAMED_IDS = [
+    re.compile(word + rb"""\b[ .:=#"']{1,5}((?=(?:[a-z-]*\d){4})[a-z][a-z\d-]{5,19})(?![\w.(])""")
+    for word in (b"passport(?: no| number)?", b"policy[ _]?n(?:o|umber)", b"member[ _]?(?:id|no)")
+]
+# A form may part one number among fields.
+_FORM_JOINT = re.compile(r'(?<!\d)(\d{2,4})"\](?: -)? \[#\d+ text[^=\[\]]*= "(?=\d{2,4}")')
+_FORM_MARKER = re.compile(r' ?\[#\d+ [^="\[\]]*= "')  # between a form's label and its value
 _NAME_IN_CODE = re.compile(rb"[a-z_.-]+\d{1,3}(?:[_.-][a-z_.-]+)?|[\d.:/-]+|\w+://.*|\D+")
 
 
 def details(page: str) -> dict[bytes, str]:
     """The core of each detail in `page`, with its kind."""
-    page = _FORM_MARKER.sub(": ", page) if "[#" in page else page
+    if "[#" in page:
+        page = _FORM_MARKER.sub(": ", _FORM_JOINT.sub(r"\1-", page))
     text = plain(unquote(page) if "%40" in page else page)
     shape = text.translate(_SHAPE)
     found = (
@@ -109,16 +113,19 @@ def details(page: str) -> dict[bytes, str]:
         *_codes(text),
         *_numbers(text, shape),
         *_spaced_codes(text, shape),
+        *headed_cells(text, shape),
         *_emails(text),
     )
-    return {kept: kind for kind, detail in found if len(kept := core(detail)) >= SHORTEST}
+    kept = zip(cores([detail for _, detail in found]), found, strict=True)
+    return {each: kind for each, (kind, _) in kept if len(each) >= SHORTEST}
 
 
 def _emails(text: bytes) -> Found:
-    at = ord("@")
-    if at in text:
-        words = [word for word in text.translate(_IN_EMAILS).split() if at in word]
-        yield from zip(repeat(EMAIL), _EMAIL.findall(b" ".join([b"", *words])))
+    # Outward from each `@`, since a search for a literal is much the fastest.
+    names = _NAME_BACKWARD.findall(text[::-1]) if b"@" in text else []
+    for name, domain in zip(reversed(names), _DOMAIN.findall(text) if names else [], strict=True):
+        if name and domain:
+            yield EMAIL, name[::-1] + domain
 
 
 def _numbers(text: bytes, shape: bytes) -> Found:
@@ -135,7 +142,7 @@ def _numbers(text: bytes, shape: bytes) -> Found:
             elif layout == "id":
                 yield ID, written
             else:
-                yield from _other(written, text[max(0, left + start - _LABEL_REACH) : left + start])
+                yield from _other(text, left + start, left + end)
 
 
 @lru_cache(512)
@@ -148,10 +155,10 @@ def _layouts(shape: bytes) -> list[tuple[str | None, int, int]]:
     ]
 
 
-def _other(written: bytes, before: bytes) -> Found:
+def _other(text: bytes, start: int, end: int) -> Found:
     """Where the layout does not tell, a checksum, a label or the length may."""
-    number = core(written)
-    label = _label(before.translate(_IN_LABELS).rpartition(b"\n")[2])
+    written, before = text[start:end], text[max(0, start - LABEL_REACH) : start]
+    number, label = core(written), label_in(before)
     if _is_card(number):
         yield CARD, number
     elif label and label != PHONE:
@@ -160,20 +167,20 @@ def _other(written: bytes, before: bytes) -> Found:
         yield PHONE, _COUNTRY_CODE.sub(b"", number)
     elif label or (_NATIONAL_PHONE.fullmatch(number) and written != _DIGITS):
         yield PHONE, number.lstrip(b"0")
-    elif 9 <= len(number) <= 20 and b" " not in written and not _is_arithmetic(number, before):
-        yield ACCOUNT, number
-
-
-@lru_cache(512)
-def _label(before: bytes) -> str | None:
-    found = _LABEL.search(before)
-    return _LABELLED[found.lastgroup or ""] if found else None
+    elif written.startswith(b"(") and len(number) in (10, 11):
+        yield PHONE, number
+    elif 8 <= len(number) <= 20 and b" " not in written and not _is_arithmetic(number, before):
+        # A later page of a table, or a search hit, comes without its heading.
+        is_cell = _CELL_START.search(before[-4:]) and _CELL_END.match(text, end)
+        if is_cell or len(number) > 8:
+            yield ACCOUNT, number
 
 
 def _is_arithmetic(number: bytes, before: bytes) -> bool:
     value = int(number)
     return (
         before.rstrip(b" ").endswith(_OPERATORS)
+        or before.rstrip(b'": ').lower().endswith(_AMOUNTS)
         or b"00000" in number.lstrip(b"0")
         or number == _DIGITS
         or len(set(number)) == 1
@@ -191,7 +198,9 @@ def _is_card(number: bytes) -> bool:
 
 
 def _codes(text: bytes) -> Found:
-    words = [word for word in text.translate(_IN_CODES).split() if len(word) >= 8]
+    words = [
+        word for word in _CHECKSUM.sub(b"", text).translate(_IN_CODES).split() if len(word) >= 8
+    ]
     for word in {word for word in words if word.isupper() or len(word) >= 16}:
         if word.translate(None, _DIGITS) == word:
             continue
@@ -205,8 +214,9 @@ def _looks_random(word: bytes) -> bool:
     """Names are made of words, and checksums have one case. Keys change class all the time."""
     if len(word) < 20 or word in (word.lower(), word.upper()) or word.startswith((b"0x", b"sha")):
         return False
-    pieces = _PIECE.findall(word.translate(_SHAPE))
-    return sum(map(len, pieces)) < 3.2 * len(pieces)
+    shape = word.translate(_SHAPE)
+    pieces, readable = _PIECE.findall(shape), b"".join(_WORD_OR_DATE.findall(shape))
+    return sum(map(len, pieces)) < 3.2 * len(pieces) and len(readable) < 0.65 * len(word)
 
 
 def _spaced_codes(text: bytes, shape: bytes) -> Found:
@@ -225,3 +235,4 @@ def _secrets(lowered: bytes) -> Found:
         values = pattern.findall(lowered)
         yield from ((KEY, value) for value in values if not _NAME_IN_CODE.fullmatch(value))
     yield from ((KEY, value) for value in _WORD_AS_PASSWORD.findall(lowered))
+    yield from ((ID, value) for pattern in _NAMED_IDS for value in pattern.findall(lowered))

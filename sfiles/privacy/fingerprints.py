@@ -8,7 +8,7 @@ and move into the database when the app closes.
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import blake2s
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from sfiles.base.store import Store
 
 LIFETIME = 30 * 24 * 3600
 _KEY_BYTES, _DIGEST_BYTES = 32, 8
+_FRESH = "SELECT digest, kind FROM fingerprints WHERE seen > ?"
+_AT_ONCE = 900  # older SQLite takes 999 parameters
 
 
 class Checker:
@@ -34,37 +36,48 @@ class Checker:
     def check(self, text: str) -> list[str]:
         """The kinds of recorded detail that `text` holds."""
         from sfiles.privacy.cores import possible_cores
-        from sfiles.privacy.details import KINDS
+        from sfiles.privacy.labels import KINDS
 
-        if not (known := self._known()):
-            return []
         if not (key := self._key()):
-            raise Refusal(
-                "The key to the fingerprints is gone, so nothing can be checked.",
-                "Run: sfiles privacy clear",
-            )
-        found = set(map(known.get, map(_hasher(key), possible_cores(text))))
+            if self.count():
+                raise Refusal(
+                    "The key to the fingerprints is gone, so nothing can be checked.",
+                    "Run: sfiles privacy clear",
+                )
+            return []
+        wanted, cutoff = list(set(map(_hasher(key), possible_cores(text)))), self._cutoff()
+        # As numbers, the log's digests can be compared in bulk.
+        numbers = set(_as_numbers(b"".join(wanted)))
+        # The log is read first: what leaves it meanwhile is in the database by then.
+        found = {
+            kind
+            for digests, kind, seen in self._log_lines()
+            if seen > cutoff and not numbers.isdisjoint(_as_numbers(digests))
+        }
+        with self._stored() as db:
+            while db and wanted:
+                some = wanted[-_AT_ONCE:]
+                del wanted[-_AT_ONCE:]
+                query = f"{_FRESH} AND digest IN ({','.join('?' * len(some))})"
+                found.update(kind for _, kind in db.execute(query, (cutoff, *some)))
         return [kind for kind in KINDS if kind in found]
 
     def count(self) -> int:
-        return len(self._known())
-
-    def _known(self) -> dict[bytes, str]:
-        # The log is read first: what leaves it meanwhile is in the database by then.
         cutoff = self._cutoff()
-        logged = {digest: kind for digest, kind, seen in self._logged() if seen > cutoff}
-        return self._stored(cutoff) | logged
+        known = {digest for digest, _, seen in self._logged() if seen > cutoff}
+        with self._stored() as db:
+            return len(known.union(dict(db.execute(_FRESH, (cutoff,))) if db else ()))
 
-    def _stored(self, cutoff: float) -> dict[bytes, str]:
+    @contextmanager
+    def _stored(self) -> Iterator[sqlite3.Connection | None]:
         """Not through a Store, which would set a damaged file aside under the app's feet."""
         if not self._database.exists():
-            return {}
+            yield None
+            return
         try:
             with closing(sqlite3.connect(self._database, timeout=10)) as db:
-                if db.execute("PRAGMA user_version").fetchone() == (0,):  # still being made
-                    return {}
-                query = "SELECT digest, kind FROM fingerprints WHERE seen > ?"
-                return dict(db.execute(query, (cutoff,)))
+                is_made = db.execute("PRAGMA user_version").fetchone() != (0,)
+                yield db if is_made else None
         except sqlite3.Error as error:
             raise Refusal(
                 f"The fingerprints cannot be read ({error}), so nothing can be checked.",
@@ -75,12 +88,16 @@ class Checker:
         return self._clock() - LIFETIME
 
     def _logged(self) -> Iterator[tuple[bytes, str, float]]:
-        for line in _read(self._log).decode("ascii", "replace").splitlines():
+        for digests, kind, seen in self._log_lines():
+            for start in range(0, len(digests), _DIGEST_BYTES):
+                yield digests[start : start + _DIGEST_BYTES], kind, seen
+
+    def _log_lines(self) -> Iterator[tuple[bytes, str, float]]:
+        for line in _read(self._log).decode("ascii", "replace").split("\n"):
             with suppress(ValueError):
                 time, kind, hexadecimal = line.split("\t")
-                seen, digests = float(time), bytes.fromhex(hexadecimal)
-                for end in range(_DIGEST_BYTES, len(digests) + 1, _DIGEST_BYTES):
-                    yield digests[end - _DIGEST_BYTES : end], kind, seen
+                whole = len(hexadecimal) - len(hexadecimal) % (2 * _DIGEST_BYTES)
+                yield bytes.fromhex(hexadecimal[:whole]), kind, float(time)
 
     def _key(self) -> bytes:
         return _read(self._key_file)[:_KEY_BYTES]
@@ -150,6 +167,10 @@ def _hasher(key: bytes) -> Callable[[bytes], bytes]:
         return state.digest()
 
     return digest
+
+
+def _as_numbers(digests: bytes) -> memoryview:
+    return memoryview(digests).cast("Q")
 
 
 def _read(file: Path) -> bytes:

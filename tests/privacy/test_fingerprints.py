@@ -8,8 +8,9 @@ from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.privacy.cores import possible_cores
-from sfiles.privacy.details import ACCOUNT, CARD, EMAIL, ID, KEY, PHONE, details
+from sfiles.privacy.details import details
 from sfiles.privacy.fingerprints import Checker, Fingerprints
+from sfiles.privacy.labels import ACCOUNT, CARD, EMAIL, ID, KEY, PHONE
 
 DAY = 24 * 3600
 ADDRESS = "jane.doe@example.org"
@@ -73,6 +74,15 @@ DETAILS = [
     ("use q8Zr4TnV2xLp9KwB7mYc3HdF here", KEY, ["q8Zr 4TnV 2xLp 9KwB 7mYc 3HdF"]),
     ('"apiKey": "9f8e7d6c5b4a39281706f5e4"', KEY, ["9F8E7D6C5B4A39281706F5E4"]),
     ("password: Tr0ub4dor&3", KEY, ["Tr0ub4dor%263"]),
+    (ADDRESS, EMAIL, ["jane dot doe at example dot org", "jane.doe[at]example.org"]),
+    ('"bankAccount": "31926819"', ACCOUNT, ["3192 6819"]),
+    ("Account number:\n31926819", ACCOUNT, ["31926819"]),
+    ("Ann,31926819,Leeds", ACCOUNT, ["3192-6819"]),
+    ("8 (912) 345-67-89", PHONE, ["+7 912 345 67 89"]),
+    ("4111.1111.1111.1111", CARD, ["4111111111111111"]),
+    ("Passport No: C01X00T47", ID, ["c01 x00 t47"]),
+    ("11010519491231002X", ID, ["110105 19491231 002x"]),
+    ("the wifi password is Sommer2024!", KEY, ["Sommer2024"]),
 ]
 
 ORDINARY = """
@@ -94,6 +104,10 @@ token = response.access_token; key = self.keys[0]; password = get_password2()
 key = "sha256_digest"; secret: Optional[str]; token = sk_learn_model_v2_name
 CVE-2021-44228 RFC3339 ISO-8859-1 #ff00aa 1920x1080 $1,234,567.89
 @@ -100,200 +100,210 @@
+https://bugs.example.org/show_bug.cgi?id=698272 DRAFT202012 "\\U00002248" IPv6LinkLocalAllNodes
+logs/2026-12-25T15_10_22_329Z-debug-0.log heap:4345298944 maxSize: 543162368
+drwxr-xr-x 0 1970-01-01 12:00:00 sizes = [1, 31926819, 3]
+"integrity": "sha512-q8Zr4TnV2xLp9KwB7mYc3HdF/7mYc3HdFq8Zr4TnV2xLp9KwB+a=="
 """
 
 
@@ -125,6 +139,40 @@ def test_a_detail_matches_however_it_is_written(shown, kind, repeats):
 @pytest.mark.parametrize("line", ORDINARY.strip().splitlines(), ids=lambda line: line[:12])
 def test_dates_versions_and_code_do_not_count(line):
     assert details(f"100001|{line}\n100002|{line}") == {}
+
+
+@pytest.mark.parametrize("prefix", ["", "{}|", "{0}|row {0}: "])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " | "])
+def test_a_heading_labels_its_column(prefix, delimiter):
+    rows = [
+        ["Account No.", "Name", "Account balance", "Phone 1", "ssn", "password", "Member since"],
+        ["7654321", '"Lee, Ann"', "1234567", "555 0132", "0780511", "Winter24", "201904"],
+        ["2024-01-05", "Bo", "234567", "", "AB-44719"],
+        ["The table ends here."],
+        ["8837261", "Cy"],
+    ]
+    page = "\n".join(prefix.format(n) + delimiter.join(row) for n, row in enumerate(rows, 1))
+    assert details(f"privacy: local\n{page}") == {
+        b"7654321": ACCOUNT,
+        b"5550132": PHONE,
+        b"0780511": ID,
+        b"ab44719": ID,
+        b"winter24": KEY,
+    }
+
+
+def test_a_number_parted_among_a_forms_fields_is_one_detail():
+    page = '[#5 text max 3 = "078"] [#6 text max 2 "Middle" = "05"] [#7 text = "1120"]'
+    assert details(page) == {b"078051120": ID}
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_detail_is_found_in_a_long_text(prints, restart):
+    prints.record(ADDRESS)
+    if restart:
+        prints.close()
+    words = " ".join(f"word{number}" for number in range(1000))
+    assert (prints.check(words), prints.check(f"{words} {ADDRESS}")) == ([], [EMAIL])
 
 
 @settings(max_examples=60, deadline=None, database=None)
