@@ -1,20 +1,11 @@
-"""Installs a plugin project over its installed copy, and takes that back. Everything blocks.
+"""Installs a plugin project over its installed copy, and takes that back. Everything blocks."""
 
-A new version is built in a staging folder inside the installed plugin. Three renames then put it
-in place. The last, of `production.js`, is the one that counts: until then, recovery moves `src`
-back.
-"""
-
-import hashlib
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +15,9 @@ from sfiles.base.display import one_line, shortened, show_path, visible
 from sfiles.base.locations import DataFolder, lmstudio_home, real
 from sfiles.base.processes import child_environment
 from sfiles.base.records import stored
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal
+from sfiles.lmstudio import versions
+from sfiles.lmstudio.versions import BUNDLE
 
 KEPT_VERSIONS = 5
 _MOST_ENTRIES = 5000
@@ -32,9 +25,6 @@ _MOST_BYTES = 50_000_000
 _BUILD_SECONDS = 40
 _NAME = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
 _ENTRY = ".lmstudio/entry.ts"
-_BUNDLE = ".lmstudio/production.js"
-_STAGE = ".sfiles-stage"
-_OUTGOING = "outgoing-src"
 _ESBUILD_OPTIONS = (
     "--platform=node",
     "--target=node18.16.0",
@@ -42,10 +32,9 @@ _ESBUILD_OPTIONS = (
     "--tree-shaking=true",
     "--bundle",
     "--packages=external",
-    f"--outfile={_BUNDLE}",
+    f"--outfile={BUNDLE}",
     '--define:process.env.NODE_ENV="production"',
 )
-_one_at_a_time = threading.Lock()
 
 
 @stored
@@ -67,12 +56,9 @@ class Plugin:
     def __str__(self) -> str:
         return f"{self.owner}/{self.name}"
 
-
-@dataclass(frozen=True)
-class PluginPlace:
-    """An installed plugin's folder, which no grant reaches. Only `place_of` makes one."""
-
-    path: Path
+    def shelf(self, data: DataFolder) -> Path:
+        """Where its earlier versions are kept."""
+        return data / "installs" / self.owner / self.name
 
 
 @stored
@@ -95,7 +81,7 @@ class Installed:
         return text
 
     def kept_in(self, data: DataFolder) -> Path:
-        return _versions_folder(self.plugin, data) / str(self.version)
+        return self.plugin.shelf(data) / str(self.version)
 
 
 def plugin_of(gate: Gate, project: Checked) -> Plugin | None:
@@ -106,7 +92,8 @@ def plugin_of(gate: Gate, project: Checked) -> Plugin | None:
     return Plugin(manifest.get("owner", ""), manifest.get("name", ""))
 
 
-def place_of(plugin: Plugin) -> PluginPlace:
+def place_of(plugin: Plugin) -> Path:
+    """The installed plugin's folder, which no grant reaches."""
     path = real(_plugins_folder()) / plugin.owner / plugin.name
     if not os.path.isfile(path / _ENTRY):
         raise Refusal(
@@ -114,37 +101,36 @@ def place_of(plugin: Plugin) -> PluginPlace:
             "Ask the user to run `lms dev --install` in the project once.",
         )
     # Through a link, the swap could replace the user's own sources.
-    if any(real(part) != part for part in (path / "src", path / _BUNDLE)):
+    if any(real(part) != part for part in (path / "src", path / BUNDLE)):
         raise Refusal(f"The installed {plugin} is a link to another place.", "Tell the user.")
-    return PluginPlace(path)
+    return path
 
 
 def shown_install(plugin: Plugin) -> str:
     """What the user approves. Refuses if the install could not even begin."""
     line = " ".join([show_path(_esbuild()), _ENTRY, *_ESBUILD_OPTIONS])
-    return f"Replace src in {show_path(place_of(plugin).path)} with the project's\n  {line}"
+    return f"Replace src in {show_path(place_of(plugin))} with the project's\n  {line}"
 
 
 def install(project: Checked, gate: Gate, data: DataFolder) -> Installed:
     if not (plugin := plugin_of(gate, project)):
         raise Refusal(f"{project} is not an LM Studio plugin.", "It needs a manifest.json.")
     place = place_of(plugin)
-    with _staging(place) as stage:
+    with versions.staging(place) as stage:
         left_out = _copy_sources(gate, project, stage)
         _build(place, stage)
-        before, after = _fingerprint(place.path), _fingerprint(stage)
-        version = _keep_version(plugin, place, data)
-        _swap_in(place, stage)
-    for old in _versions(plugin, data)[:-KEPT_VERSIONS]:
-        shutil.rmtree(_versions_folder(plugin, data) / str(old), ignore_errors=True)
+        before, after = versions.digest(place), versions.digest(stage)
+        version = versions.keep(place, plugin.shelf(data))
+        versions.swap_in(place, stage)
+    versions.prune(plugin.shelf(data), KEPT_VERSIONS)
     return Installed(plugin, version, before, after, left_out, _lacking(gate, project, place))
 
 
 def undo_install(installed: Installed, data: DataFolder) -> None:
     """Safe to repeat, should sfiles be killed before it has recorded the undo."""
     place, kept = place_of(installed.plugin), installed.kept_in(data)
-    with _staging(place) as stage:
-        now = _fingerprint(place.path)
+    with versions.staging(place) as stage:
+        now = versions.digest(place)
         if now == installed.before:
             return
         if now != installed.after:
@@ -152,57 +138,18 @@ def undo_install(installed: Installed, data: DataFolder) -> None:
                 f"The installed {installed.plugin} has changed since, so it was left alone.",
                 "Undo any later install first.",
             )
-        if not kept.is_dir() or _fingerprint(kept) != installed.before:
+        if not kept.is_dir() or versions.digest(kept) != installed.before:
             raise Refusal(
                 f"The earlier version of {installed.plugin} is gone or damaged.",
                 f"Only the last {KEPT_VERSIONS} are kept.",
             )
-        _copy_version(kept, stage)
-        _keep_version(installed.plugin, place, data)
-        _swap_in(place, stage)
+        versions.copy(kept, stage)
+        versions.keep(place, installed.plugin.shelf(data))
+        versions.swap_in(place, stage)
 
 
 def recover_installs() -> None:
-    """Takes back a swap that a kill cut short. What fails now is tried again before the next."""
-    with _one_at_a_time:
-        for stage in _plugins_folder().glob(f"*/*/{_STAGE}"):
-            with suppress(OSError):
-                _clear(stage)
-
-
-@contextmanager
-def _staging(place: PluginPlace) -> Iterator[Path]:
-    stage = place.path / _STAGE
-    with _one_at_a_time:
-        try:
-            _clear(stage)
-            (stage / _BUNDLE).parent.mkdir(parents=True)
-            yield stage
-        except OSError as error:
-            raise Refusal(
-                f"The installed plugin was not changed: {why(error)}.", "Tell the user."
-            ) from error
-        finally:
-            with suppress(OSError):
-                _clear(stage)
-
-
-def _swap_in(place: PluginPlace, stage: Path) -> None:
-    os.rename(place.path / "src", stage / _OUTGOING)
-    os.rename(stage / "src", place.path / "src")
-    os.replace(stage / _BUNDLE, place.path / _BUNDLE)
-
-
-def _clear(stage: Path) -> None:
-    source = stage.parent / "src"
-    if (stage / _OUTGOING).exists() and (stage / _BUNDLE).exists():
-        if source.exists() and not (stage / "src").exists():
-            os.rename(source, stage / "src")
-        if not source.exists():
-            os.rename(stage / _OUTGOING, source)
-    if stage.exists():
-        (stage / _BUNDLE).unlink(missing_ok=True)  # first, or half a removal could look like a swap
-        shutil.rmtree(stage)
+    versions.recover(_plugins_folder())
 
 
 def _copy_sources(gate: Gate, project: Checked, stage: Path) -> tuple[str, ...]:
@@ -228,10 +175,10 @@ def _copy_sources(gate: Gate, project: Checked, stage: Path) -> tuple[str, ...]:
     return tuple(left_out)
 
 
-def _build(place: PluginPlace, stage: Path) -> None:
+def _build(place: Path, stage: Path) -> None:
     # Sources import manifest.json, and esbuild reads package.json and tsconfig.json.
-    for file in (place.path / _ENTRY, *place.path.glob("*.json")):
-        shutil.copyfile(file, stage / file.relative_to(place.path))
+    for file in (place / _ENTRY, *place.glob("*.json")):
+        shutil.copyfile(file, stage / file.relative_to(place))
     try:
         built = subprocess.run(
             [_esbuild(), _ENTRY, *_ESBUILD_OPTIONS],
@@ -251,46 +198,12 @@ def _build(place: PluginPlace, stage: Path) -> None:
         )
 
 
-def _keep_version(plugin: Plugin, place: PluginPlace, data: DataFolder) -> int:
-    version = max(_versions(plugin, data), default=0) + 1
-    partial = _versions_folder(plugin, data) / "partial"
-    shutil.rmtree(partial, ignore_errors=True)
-    _copy_version(place.path, partial)
-    partial.rename(partial.with_name(str(version)))
-    return version
-
-
-def _copy_version(source: Path, target: Path) -> None:
-    shutil.copytree(source / "src", target / "src", symlinks=True, copy_function=_copy_durably)
-    (target / _BUNDLE).parent.mkdir(exist_ok=True)
-    _copy_durably(source / _BUNDLE, target / _BUNDLE)
-
-
-def _copy_durably(source: str | Path, target: str | Path) -> None:
-    with open(source, "rb") as original, open(target, "wb") as copy:
-        shutil.copyfileobj(original, copy)
-        copy.flush()
-        os.fsync(copy.fileno())
-    shutil.copystat(source, target)
-
-
-def _fingerprint(version: Path) -> str:
-    digest = hashlib.sha256()
-    for path in [version / _BUNDLE, *sorted((version / "src").rglob("*"))]:
-        digest.update(os.fsencode(path.relative_to(version)) + b"\0")
-        if path.is_symlink():
-            digest.update(os.fsencode(os.readlink(path)) + b"\0")
-        elif path.is_file():
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-def _lacking(gate: Gate, project: Checked, place: PluginPlace) -> tuple[str, ...]:
+def _lacking(gate: Gate, project: Checked, place: Path) -> tuple[str, ...]:
     """Packages stay outside the bundle, so a new one builds well and then fails to load."""
     needed = _json_object(gate, project.path / "package.json").get("dependencies")
     names = needed if isinstance(needed, dict) else {}
     valid = (name for name in names if re.fullmatch(r"(@\w[\w.-]*/)?\w[\w.-]*", name))
-    return tuple(name for name in valid if not os.path.isdir(place.path / "node_modules" / name))
+    return tuple(name for name in valid if not os.path.isdir(place / "node_modules" / name))
 
 
 def _json_object(gate: Gate, path: Path) -> dict[str, Any]:
@@ -313,15 +226,6 @@ def _esbuild() -> Path:
 
 def _plugins_folder() -> Path:
     return lmstudio_home() / "extensions" / "plugins"
-
-
-def _versions_folder(plugin: Plugin, data: DataFolder) -> Path:
-    return data / "installs" / plugin.owner / plugin.name
-
-
-def _versions(plugin: Plugin, data: DataFolder) -> list[int]:
-    names = (path.name for path in _versions_folder(plugin, data).glob("*"))
-    return sorted(int(name) for name in names if name.isdecimal())
 
 
 def _listed(names: tuple[str, ...]) -> str:
