@@ -10,8 +10,15 @@ from sfiles.base.refusal import Refusal
 _HOW = 'Send one "number: answer" a line, with the numbers from read_form, such as "3: Ada".'
 _FENCE = re.compile(r"\A```\w*\n|\n?```\Z")
 _NUMBERED = re.compile(
-    r"\s*(?:[-*] +)?(?:\[#(\d{1,6})[^\]]*\]\s*[:=]?|#(\d{1,6})\s*[:：=]|(\d{1,6})\s*[:：])(.*)"
+    r"""\s*(?:[-*]\ +)?(?:
+      \[\#(\d{1,6})[^\]]*\]\s*[:=]?
+    | \#(\d{1,6})\s*[:：=]
+    | (?:\*\*)?(?:[Ff]ield\ )?\[?\#?(\d{1,6})\]?(?:\ \([^)]*\))?(?::\*\*|(?:\*\*)?\s*[:：])
+    )(.*)""",
+    re.VERBOSE,
 )
+# A JSON string, or what Python and JavaScript write for one.
+_LOOSE = re.compile(r"""["](?:\\.|[^"\\])*"?|'((?:\\.|[^'\\])*)'|(\b\d++(?=\s*:)|True|False)""")
 _TIME = re.compile(r"\s*[012]?\d:[0-5]\d(?!\d)")
 _SPACED = re.compile(r"\s*#?\d+:( |$)")
 _NUMBER_KEYS = ("number", "field", "id")
@@ -24,7 +31,7 @@ class _Pairs(list[tuple[str, object]]):
 
 def parse_answers(text: str) -> dict[int, str]:
     text = _FENCE.sub("", re.sub(r"\r\n?", "\n", text).strip()).strip()
-    is_json = text.startswith(("{", "[")) and not text.startswith("[#")
+    is_json = text.startswith(("{", "[")) and not _NUMBERED.match(text)
     answers: dict[int, str] = {}
     for number, answer in _from_json(_load(text)) if is_json else _from_lines(text):
         if answers.setdefault(number, answer) != answer:
@@ -60,10 +67,21 @@ def _load(text: str) -> object:
     try:
         # Numbers stay as typed: 12.50 must not become 12.5.
         return json.loads(
-            text, object_pairs_hook=_Pairs, parse_float=str, parse_int=str, strict=False
+            _LOOSE.sub(_as_json, text),
+            object_pairs_hook=_Pairs,
+            parse_float=str,
+            parse_int=str,
+            strict=False,
         )
     except (ValueError, RecursionError):
         raise Refusal("The answers start like JSON but are not valid JSON.", _HOW) from None
+
+
+def _as_json(found: re.Match[str]) -> str:
+    if found.lastindex is None:
+        return found[0]
+    inner = found[found.lastindex].replace("\\'", "'")
+    return '"' + re.sub(r'(?<!\\)"', r'\\"', inner) + '"'
 
 
 def _from_json(value: object) -> Iterator[tuple[int, str]]:

@@ -42,7 +42,7 @@ def check(form: Form, answers: dict[int, str], fonts: Fonts) -> dict[int, str]:
         values |= {rival.number: "off" for rival in rivals if rival.widget.value == "on"}
     if faults:
         raise Refusal(
-            f"Nothing was filled.\n{_listed(form, faults)}",
+            f"Nothing was filled.\n{_listed(form, faults).rstrip()}",
             "Mend these and send all the answers again.",
         )
     return dict(sorted(values.items()))
@@ -106,7 +106,9 @@ def _text_value(widget: Widget, answer: str) -> str:
     if "\n" in answer and not widget.multiline:
         raise _Unfit("takes one line of text")
     if 0 < widget.max_length < len(answer):
-        raise _Unfit(f"takes at most {widget.max_length} characters, not {len(answer)}")
+        fits = len(re.sub(r"[ ()./-]", "", answer)) <= widget.max_length
+        remedy = ": leave out spaces and separators" if fits and answer[-1].isdigit() else ""
+        raise _Unfit(f"takes at most {widget.max_length} characters, not {len(answer)}{remedy}")
     return answer
 
 
@@ -136,6 +138,11 @@ def _option(widget: Widget, answer: str) -> str | None:
             for option in widget.options:
                 if same(option[side]) == same(answer) != "":
                     return option.stored
+    if answer.isdecimal():  # `5` for `05`, or for `5. Other`
+        shape = re.compile(rf"0*{answer}(?:[.)]?\s+[^\d\s].*)?")
+        numbered = {o.stored for o in widget.options if shape.fullmatch(o.shown.strip())}
+        if len(numbered) == 1:
+            return numbered.pop()
     # A long choice is listed by its beginning.
     start = _folded(answer.rstrip("…"))
     begun = {option.stored for option in widget.options if _folded(option.shown).startswith(start)}

@@ -17,6 +17,12 @@ from sfiles.forms.api import parse_answers
         ('{"1": 12.50, "#2": true, "3": null}', {1: "12.50", 2: "true", 3: ""}),
         ('{"answers": {"7": ["a", "b"]}}', {7: "a\nb"}),
         ('[{"number": 1, "answer": "a"}, "2: b", [3, "c"]]', {1: "a", 2: "b", 3: "c"}),
+        ("[1]: a\n**2**: b\n**3:** c", {1: "a", 2: "b", 3: "c"}),
+        ("Field 1: a\n2 (Last name): b", {1: "a", 2: "b"}),
+        (
+            r"""{'1': 'a "b" c\'s', 2: "d's 3: e", 4: True}""",
+            {1: 'a "b" c\'s', 2: "d's 3: e", 4: "True"},
+        ),
     ],
 )
 def test_answers_are_understood(text, answers):
@@ -28,6 +34,7 @@ def test_answers_are_understood(text, answers):
     [
         (" ", "no answers"),
         ("{}", "no answers"),
+        ("1. Ada\n2. Lovelace", "has no field number"),  # A list's own count may be meant.
         ("Name: Ada", "has no field number"),
         ('{"Name": "Ada"}', "not a field number"),
         ('{"1": "Ada"', "not valid JSON"),

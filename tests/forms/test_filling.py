@@ -89,6 +89,21 @@ def test_every_bad_answer_is_named_with_what_it_accepts():
     ]
 
 
+def test_a_number_picks_the_one_choice_that_it_begins():
+    sheet = Sheet()
+    sheet.choice("a", 40, 300, ["05", "50", "1. School", "2.5 mm", "3 red", "3 blue"])
+    pdf = sheet.pdf()
+    assert [stored(fill(pdf, {1: n}).pdf)["a"] for n in "51"] == ["05", "1. School"]
+    for unclear in "23":
+        with pytest.raises(Refusal, match="takes one of"):
+            fill(pdf, {1: unclear})
+
+
+def test_a_number_too_long_only_by_its_separators_is_told_so():
+    with pytest.raises(Refusal, match="not 6: leave out spaces and separators"):
+        fill(FORM, {2: "12-345"})
+
+
 def test_another_options_label_points_to_its_number():
     sheet = Sheet()
     sheet.radio("size", {"Small": (40, 300), "Large": (40, 280)})
