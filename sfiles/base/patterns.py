@@ -5,18 +5,22 @@ from collections.abc import Iterator
 
 # A model types the first of each group for any of the others.
 LOOK_ALIKES = ("'‘’‚‛′", '"“”„‟″', "-‐‑‒–—―−", " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000")
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_CHOICE = re.compile(r"\{([^{}]*)\}|@?\(([^()|]*\|[^()]*)\)")
 
 
-def without_braces(glob: str) -> Iterator[str]:
-    """`*.js` and `*.ts` for `*.{js,ts}`. Lazy, as there may be millions."""
+def plain_globs(glob: str) -> Iterator[str]:
+    """`*.js` and `*.ts` for `*.{js,ts}` or `*.(js|ts)`. Lazy, as there may be millions.
+
+    `{{name}}` and `[id]` may be real folders, so such a glob is also taken as it stands.
+    """
     if "{" in glob and "," not in glob:
-        yield glob  # `{{name}}` may be a folder's real name
+        yield glob
     waiting = [glob]
     while waiting:
         text = waiting.pop()
-        if found := _BRACES.search(text):
+        if found := _CHOICE.search(text):
+            choices = re.split("[,|]", found[1] or found[2] or "")
             before, after = text[: found.start()], text[found.end() :]
-            waiting += [before + choice.strip() + after for choice in found[1].split(",")[::-1]]
+            waiting += [before + choice.strip() + after for choice in reversed(choices)]
         else:
-            yield text
+            yield from dict.fromkeys([text, text.replace("[", "[[]")])

@@ -8,13 +8,15 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from sfiles.base.patterns import without_braces
+from sfiles.base.patterns import plain_globs
 from sfiles.index.ground import Entry, Ground, Zone
 from sfiles.index.keys import fold, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Span
 
 _WILD = re.compile(r"\[.*\]|[*?]")
+# A space parts globs only after a suffix: `tax *.pdf` is not every PDF.
+_BETWEEN_GLOBS = re.compile(r"(?: *[,;|] *| or )(?=\*)")
 _MOST_FORMS = 32
 # Dates are not stored, so each hit costs a `stat`. Granted hits are all dated.
 _DATED_ELSEWHERE = 1000
@@ -26,11 +28,9 @@ def is_glob(query: str) -> bool:
 
 def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     """Granted hits come before the others. An entry may be yielded more than once."""
-    listed = (part for form in without_braces(query) for part in re.split(r"[,; ] *(?=\*)", form))
-    forms = list(islice(listed, _MOST_FORMS))
-    # `app/[id]/*.tsx` probably means the brackets themselves.
-    forms += [form.replace("[", "[[]") for form in forms if "[" in form]
-    globs = [_Glob(form) for form in forms]
+    query = re.sub(r"(\.\w+) +(?=\*)", r"\1,", query)  # but `tax *.pdf` is not every PDF
+    forms = (part for form in plain_globs(query) for part in _BETWEEN_GLOBS.split(form))
+    globs = [_Glob(form) for form in islice(forms, _MOST_FORMS)]
     for zones in ground.layers:
         yield from _newest_first(
             entry

@@ -1,6 +1,7 @@
 """From a query to hits that exist and may be shown."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from sfiles.index.words import ANYWHERE, BY_ACCIDENT, by_words
 
 _LONGEST = 500
 _FEW = 10
+# `*w2*.pdf` asks for no more than its words do, so it may be mended as they are.
+_STARRED_WORD = re.compile(r"(?:\*\*/)?\*([\w'&-]+)\*(\.\w+)?")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Search:
             query = home + query[2:]
         if is_glob(query):
             _, hits = self._shown((0, entry) for entry in by_glob(self.ground, query))
+            if word := _STARRED_WORD.fullmatch(query):
+                query = f"{word[1]} {word[2] or ''}"
             if hits or ("*" in query and " " not in query):
                 return hits, ""
         query = query.removeprefix(home).replace("*", " ").replace("?", " ").strip(" /")

@@ -7,25 +7,27 @@ from itertools import islice
 from pathlib import Path
 
 from sfiles.base.display import show_path
-from sfiles.base.patterns import without_braces
+from sfiles.base.patterns import plain_globs
 from sfiles.base.refusal import Refusal
 
 _MOST_FORMS = 64
-_SEPARATOR = re.compile(r"\s*[,;|\n]\s*|\s+(?=[*!])")
+_SEPARATOR = re.compile(r"\s*[,;|\n]\s*|\s+(?:or\s+)?(?=[*!])")
 
 
 class Glob:
     """`*.py`, `src/**/*.{js,ts}`, `*.md, *.txt`, `!tests`, `.py`; in any letter case."""
 
     def __init__(self, typed: str) -> None:
-        forms = without_braces(typed.strip().replace("\\", "/").casefold())
+        home = Path.home().as_posix().casefold()
+        text = typed.strip().replace("\\", "/").casefold()
+        forms = plain_globs(text.replace(f"{home}/", "~/"))
         if len(typed) > 1000 or len(texts := list(islice(forms, _MOST_FORMS + 1))) > _MOST_FORMS:
             raise Refusal("The glob is too long.", 'Send a glob such as "*.py", or none.')
         patterns = [
             p for text in texts for part in _SEPARATOR.split(text) if (p := part.strip("\"'` "))
         ]
-        # `.py` means a suffix, and `.github` a name.
-        patterns += [f"*{pattern}" for pattern in patterns if re.fullmatch(r"\.\w+", pattern)]
+        # `.py` and `py` mean a suffix, but `.github` and `src` a name.
+        patterns += [f"*.{p.lstrip('.')}" for p in patterns if re.fullmatch(r"\.?\w+", p)]
         self._wanted = [_names(pattern) for pattern in patterns if pattern[0] != "!"]
         self._unwanted = [_names(pattern[1:]) for pattern in patterns if pattern[0] == "!"]
 

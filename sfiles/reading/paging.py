@@ -10,7 +10,7 @@ from itertools import islice
 from sfiles.base.display import counted, shortened
 from sfiles.base.refusal import Refusal
 from sfiles.reading.lines import LONGEST_NEEDLE, Block, Line, every_line, matching
-from sfiles.reading.wording import joined, notices_within, quoted
+from sfiles.reading.wording import joined, literal_advice, notices_within, quoted
 
 PAGE_LINES = 300
 SECONDS = 30
@@ -93,9 +93,10 @@ def page(source: Source, wanted: Wanted, budget: int) -> str:
         found = scan.lines(wanted.first, wanted.last, wanted.containing)
         lines = list(islice(found, PAGE_LINES + 1))
     if not lines and not wanted.containing:
+        has = f"{source.title if source.resend else 'the text'} has {counted(scan.reached, 'line')}"
         raise Refusal(
-            f"There is no line {wanted.first}: the text has {counted(scan.reached, 'line')}.",
-            'Send lines="last 40" to see its end.',
+            f"There is no line {wanted.first}: {has}.",
+            source.afterwards or 'Send lines="last 40" to see its end.',
         )
     return _Layout(source, wanted, budget, total).reply(lines)
 
@@ -146,7 +147,8 @@ class _Layout:
         if not lines:
             nothing = f"{self.source.title}: no line contains {quoted(self.wanted.containing)}"
             where = " in that range." if (self.wanted.first, self.wanted.last) != (1, _END) else "."
-            return shortened(joined(nothing + where, notices, self.source.afterwards), self.budget)
+            closing = literal_advice(self.wanted.containing) or self.source.afterwards
+            return shortened(joined(nothing + where, notices, closing), self.budget)
         widest = max(lines[0], lines[-1]).number
         closing = max(self._more(widest), self.source.afterwards, key=len)
         frame = joined(self._heading(widest, widest, PAGE_LINES), notices, closing)

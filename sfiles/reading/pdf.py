@@ -1,7 +1,9 @@
 """A PDF's text by pages, with pictures of the pages that have none."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -27,11 +29,13 @@ def read_pdf(file: Checked, name: str, wanted: Wanted, pages: str, budget: int) 
         asked = parse_pages(pages, len(pdf))
         if wanted.containing:
             taken = asked[:_MOST_FILTERED]
-            texts = {number: _text(pdf, number) for number in taken}
+            wanted = replace(wanted, containing=" ".join(wanted.containing.split()) or " ")
+            texts = {number: _unbroken(_text(pdf, number), wanted.containing) for number in taken}
             lines = [f"(page {n}) {line}" for n in taken for line in texts[n].splitlines()]
             scans: list[int] = []
-            textless = not all(texts.values())
-            notices = ["Pages with no text, such as scans, were not searched."] if textless else []
+            notices = ["To read around a line, send its page as pages, with no lines."]
+            if not all(texts.values()):
+                notices.insert(0, "Pages with no text, such as scans, were not searched.")
         else:
             taken = asked[-MOST_PAGES:] if wanted.tail else asked[:MOST_PAGES]
             taken, lines, scans = _gathered(pdf, taken, budget if wanted == Wanted() else None)
@@ -102,6 +106,12 @@ def _text(pdf: Any, number: int) -> str:
     # pdfium puts one of these in place of a hyphen at a line's end.
     lines = text.replace("\ufffe", "").replace("\x02", "").splitlines()
     return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def _unbroken(text: str, phrase: str) -> str:
+    """A PDF breaks its lines anywhere, so those that part the phrase are joined."""
+    pattern = r"(?i)" + r"\s+".join(map(re.escape, phrase.split()))
+    return re.sub(pattern, lambda found: " ".join(found[0].split()), text)
 
 
 def _is_scan(pdf: Any, number: int, text: str) -> bool:

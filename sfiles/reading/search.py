@@ -18,7 +18,7 @@ from sfiles.reading.kinds import DOCUMENT_SUFFIXES
 from sfiles.reading.lines import Line
 from sfiles.reading.query import Query
 from sfiles.reading.ripgrep import OutOfTime, regex_lines
-from sfiles.reading.wording import joined, notices_within, quoted, short_path
+from sfiles.reading.wording import joined, literal_advice, notices_within, quoted, short_path
 
 __all__ = ["Hits", "Query", "search"]
 
@@ -118,12 +118,11 @@ def _skip_notice(why: str, paths: set[Path]) -> str:
 
 
 def _nothing(query: Query, notices: str) -> str:
-    if not query.regex and any(sign in query.text for sign in ("|", ".*", "\\", "^")):
-        advice = "If the text is a regex, send regex=true."
-    elif query.glob:
+    advice = "Try without match_case." if query.match_case else "Try one shorter word."
+    if query.glob:
         advice = f"Try without the glob {quoted(query.glob, 24)}."
-    else:
-        advice = "Try without match_case." if query.match_case else "Try one shorter word."
+    if not query.regex:
+        advice = literal_advice(query.text) or advice
     skips = "Ignored, binary and secret files are not searched."
     return joined(f"No matches for {quoted(query.text)}.", notices, f"{advice} {skips}")
 

@@ -15,6 +15,13 @@ def quoted(text: str, width: int = 40) -> str:
     return f'"{shortened(one_line(text), width)}"'
 
 
+def literal_advice(text: str) -> str:
+    """For text that was sought as it stands, and in vain. Empty if it looks plain."""
+    if any(sign in text for sign in ("|", ".*", "\\", "^")):
+        return "If the text is a regex, call search_in_files with regex=true."
+    return "Try without the quotes." if len(text) > 2 and text[0] == text[-1] in "\"'`" else ""
+
+
 def joined(*lines: str) -> str:
     return "\n".join(filter(None, lines))
 

@@ -68,6 +68,7 @@ def test_every_kind_of_query(names):
         ("invioce", "invoice", "invoice.pdf"),
         ("invoce.pdf", "invoice.pdf", "invoice.pdf"),
         ("anual reporrt", "annual report", "Annual Report_final.docx"),
+        ("*invoce*.pdf", "invoice .pdf", "invoice.pdf"),
         ("profle", "profile", "UserProfile.tsx"),
         ("догавор", "договор", "ДОГОВОР аренды.pdf"),
         ("idex", "index", "index.md"),
@@ -83,6 +84,10 @@ def test_every_kind_of_query(names):
         "src/*.ts": {a},
         "web/**/*.{ts,js}": {a, b, c},
         "web/*.{js}": {c},
+        **{f"*.ts{gap}*.js": {a, b, c} for gap in (" ", ", ", "|", " OR ")},
+        "*.(ts|js)": {a, b, c},
+        "invoice *.pdf": {"Documents/invoice.pdf"},
+        "*tax* *2022*": {"Documents/2022/tax.pdf"},
         "~/web/*.js": {c},
         "/web/*.js": set(),
         "[ab].ts": {a, b},
@@ -184,7 +189,7 @@ def test_a_scan_finds_what_a_plain_loop_finds(find, monkeypatch):
 @pytest.mark.parametrize(
     ("query", "name"),
     [
-        *((query, "W-2.pdf") for query in ("w2", "W2.pdf", "w 2", "w-2", "w–2", "w2 2023")),
+        *((query, "W-2.pdf") for query in ("w2", "W2.pdf", "w 2", "w-2", "w–2", "w2 2023", "*w2*")),
         *((query, "Form W2 (copy).pdf") for query in ("w-2", "w 2", "form w-2")),
         ("w2", "Acme form W-2 signed.pdf"),
         ("w-2", "Acme form W–2 signed.pdf"),

@@ -181,3 +181,14 @@ def test_a_photograph_is_turned_upright_and_loses_its_metadata(show):
     (picture,) = show("a.jpg", image((40, 20), "JPEG", exif=exif)).pictures
     assert Image.open(io.BytesIO(picture)).size == (20, 40)
     assert b"Artist" not in picture
+
+
+def test_containing_finds_a_phrase_that_a_pdf_breaks(put, read):
+    path = put("a.pdf", pdf(["one"], ["your Social", "security number", "end"]))
+    text = read(path, containing="social security").text
+    assert list(numbered(text).values()) == ["(page 2) your Social security number"]
+
+
+def test_a_line_beyond_the_pages_read_points_to_the_rest(put, read):
+    with pytest.raises(Refusal, match=r'pages 1-20 of 21\) has 40 lines.*pages="21"'):
+        read(put("a.pdf", pdf(*[["text"]] * 21)), lines="41")

@@ -115,6 +115,9 @@ def test_a_subfolder_keeps_the_projects_ignore_rules(put, names, shop):
         ("*.{js, md}", "e.md src/ui/d.js"),
         ("{*.{js,md},a.*}", "a.py e.md src/ui/d.js"),
         ("*.{md}", "e.md"),
+        ("md", "e.md"),
+        ("*.(js|md)", "e.md src/ui/d.js"),
+        ("*.js OR *.md", "e.md src/ui/d.js"),
         ("*.js, *.md", "e.md src/ui/d.js"),
         ("*.py !src", "a.py"),
         ("shop*", ""),
@@ -124,6 +127,19 @@ def test_globs(put, names, glob, expected):
     for name in ("a.py", "src/b.PY", "src/ui/c.py", "src/ui/d.js", "e.md"):
         put(name, "needle")
     assert names("needle", glob=glob) == expected.split()
+
+
+def test_a_glob_may_be_a_whole_path_with_brackets_in_it(put, names, shop):
+    put("app/[id]/page.tsx", "needle")
+    for glob in (f"{shop}/app/[id]/*", "~/code/shop/app/[id]/*.tsx"):
+        assert names("needle", glob=glob) == ["app/[id]/page.tsx"]
+
+
+def test_text_that_was_not_meant_literally_gets_advice(put, find, read):
+    path = put("a.txt", "cat")
+    for text, advice in {"cat|dog": "regex=true", '"cat"': "without the quotes"}.items():
+        assert advice in find(text).text
+        assert advice in read(path, containing=text).text
 
 
 @pytest.mark.parametrize("denied", ["private", "odd [a] {b} !c é"])
