@@ -8,15 +8,16 @@ from benchmarks.measure import scratch_home
 from sfiles.actions import lifecycle
 from sfiles.actions.user.settings import change_setting
 from sfiles.base.locations import DataFolder
+from sfiles.base.settings import Value
 from sfiles.cli import hosting
 from sfiles.cli.demo import project, script
 from sfiles.tui.app import SfilesApp
 
-# Name, size, theme, and the keys pressed before it is taken.
-SHOTS = [
-    ("narrow", (80, 24), "sfiles-dark", ["escape"]),
-    ("wide", (130, 34), "sfiles-dark", ["down"]),
-    ("light", (90, 30), "sfiles-light", ["escape"]),
+# Name, size, the settings changed and the keys pressed before it is taken.
+SHOTS: list[tuple[str, tuple[int, int], dict[str, Value], list[str]]] = [
+    ("narrow", (80, 24), {}, ["escape"]),
+    ("wide", (140, 33), {}, ["down"]),
+    ("light", (118, 37), {"app.theme": "sfiles-light", "app.side_by_side": True}, ["escape"]),
 ]
 
 
@@ -26,8 +27,10 @@ async def take(data: DataFolder, folder: Path) -> None:
         async with app.run_test() as pilot, hosting.serving(ctx, 0):
             await script.propose(ctx, pause=0)
             await ctx.runner.wait(ctx.runner.runs()[0], 60)
-            for name, size, theme, keys in SHOTS:
-                await asyncio.to_thread(change_setting, ctx, "app.theme", theme)
+            await script.call(ctx, "list_proposals", {})  # It hears how the run ended.
+            for name, size, settings, keys in SHOTS:
+                for setting in settings.items():
+                    await asyncio.to_thread(change_setting, ctx, *setting)
                 await pilot.resize_terminal(*size)
                 await pilot.press(*keys)
                 await pilot.pause(0.1)

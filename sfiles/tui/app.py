@@ -73,7 +73,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.pager = Pager("page")
         self._body, self._lists = Widget(id="body"), Widget(id="lists")
         self._above = Bar(bars.header, bars.tabs)
-        self._below = Bar(bars.request, bars.status, bars.footer)
+        self._below = Bar(bars.status, bars.request, bars.footer)
         self._indexing = Feed(self.work, ctx.index.progress, self._show_index)
         self._signatures: list[object] = []
         self._window_title = ""

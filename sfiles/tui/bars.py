@@ -129,5 +129,5 @@ def index_lines(index: Progress, width: int) -> list[Text]:
 def _capped(line: Text, width: int) -> list[Text]:
     rows = wrapped(line[: (_MOST_ROWS + 1) * width], width)
     if len(rows) > _MOST_ROWS:
-        rows[_MOST_ROWS - 1 :] = [styled(("… 4 Activity has the rest.", "muted"))]
+        rows[_MOST_ROWS - 1 :] = [styled(("… The rest is in 4 Activity.", "muted"))]
     return rows

@@ -129,11 +129,16 @@ def _report(app: "SfilesApp", given: Sequence[Order], outcome: orders.Outcome) -
     ):
         lines = [line for text in outcome.refused for line in paragraphs(text, "bad")]
         lines += (line for text in outcome.done for line in paragraphs(text))
+        if "pending" in reports:
+            for line in lines:
+                for start, style in ((r"#\d", "strong"), (r"\+", "good"), ("-", "bad")):
+                    line.highlight_regex(f"^{start}.*", style)
         app.open(Reader(app, (reports or ["result"])[0].capitalize(), lines))
         return
     if len(outcome.done) > 3:
         app.say(f"{outcome.done[-1]} And {len(outcome.done) - 1} more.", "good")
     elif outcome.done:
-        app.say(" ".join(outcome.done), "good")
+        said = " ".join(outcome.done)  # without the risks, which the dialog has just told
+        app.say(said.replace(folders.AUTO_RISK, "").replace(folders.TRUST_RISK, ""), "good")
     if outcome.refused:
         app.refuse(" ".join(outcome.refused), keep=bool(outcome.done))

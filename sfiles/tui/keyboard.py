@@ -30,7 +30,7 @@ TYPING_SECONDS = 1.0  # people pause between words for longer than between lette
 STEADY_SECONDS = 0.6  # about the time it takes to notice a change and hold a finger back
 _TYPING_KEYS = ("enter", "backspace", "delete")
 # Terminals with kitty's protocol report Shift, Alt and the like as keys of their own.
-_MODIFIER = re.compile(r"(left|right|iso)_\w+|.*_lock|<ignore>")
+_MODIFIER = re.compile(r"\w+_(shift|control|alt|super|hyper|meta|lock)|<ignore>")
 _IGNORED = "Ignored: typing or a held key. Pause, then press once."
 
 
@@ -123,7 +123,7 @@ class Keyboard:
             self._app.popup.insert(text)
         else:
             self._last_typing = self._last_stroke
-            self._app.say("Ignored a paste.", "warn")
+            self._app.say("Ignored a paste.", "warn", keep=True)
 
     def click(self, name: str) -> None:
         """Half of a double click would act on whatever its first half brought up."""

@@ -4,10 +4,16 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual._xterm_parser import XTermParser
 
 from sfiles.tui.app import SfilesApp
 
 A_WHILE = 5  # seconds, and longer than any of the keyboard's waits
+
+
+def event_for(key):
+    """A character gets the name that it has when it comes from a terminal."""
+    return next(iter(XTermParser().feed(key))) if len(key) == 1 else events.Key(key, None)
 
 
 class WatchedApp(SfilesApp, inherit_bindings=False):
@@ -77,7 +83,7 @@ class Screen:
     def send(self, *keys):
         """All at once, as a terminal delivers fast typing."""
         for key in keys:
-            event = events.Key(key, key if len(key) == 1 else None) if isinstance(key, str) else key
+            event = event_for(key) if isinstance(key, str) else key
             event.time = self.app.keyboard.now()
             self.app.post_message(event)
 

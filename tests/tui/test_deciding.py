@@ -127,6 +127,16 @@ async def test_the_marked_hunk_can_be_left_out(desk, screen, shop):
     assert file.read_bytes() == LINES.replace("line 2\n", "two\n").encode()
 
 
+async def test_a_long_diff_names_its_marked_hunk_and_an_empty_file_says_so(desk, screen, shop):
+    changed = LINES.replace("line 1", "row 1").replace("line 40", "forty")
+    await desk.edit(write(shop / "list.txt", LINES), LINES, changed)
+    await desk.propose("propose_new_file", path=str(shop / "empty.txt"), content="")
+    await screen.press("]", "pagedown")
+    assert "▸ hunk" not in screen.text and "hunk 2 of 3, ↓" in screen.text
+    await screen.press("down")
+    assert "The file is empty." in screen.text
+
+
 async def test_the_editors_text_replaces_the_proposal(desk, screen, cart, home, cue, monkeypatch):
     editor = write(
         home / "editor.py",

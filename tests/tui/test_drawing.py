@@ -155,6 +155,15 @@ async def test_every_size_keeps_the_diff_the_tabs_and_the_keys(desk, screen, car
     assert "round(sum" in screen.text
 
 
+async def test_context_gives_way_to_the_change_in_a_low_window(desk, screen, shop):
+    context = "".join(f"name_{number} = '{'x' * 50}'\n" for number in range(3))
+    await desk.edit(write(shop / "a.py", f"{context}last = 1\n"), "last = 1", "last = (1")
+    await screen.see("name_0")
+    await screen.pilot.resize_terminal(60, 18)
+    await screen.see("+ last = (1")
+    assert "Warning:" in screen.text and "name_2" in screen.text and "name_0" not in screen.text
+
+
 async def test_without_colour_signs_and_underlines_remain(desk, shop, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     await desk.edit(write(shop / "cart.py", CART), "sum(", "max(")

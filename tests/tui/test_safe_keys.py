@@ -1,4 +1,5 @@
 import asyncio
+import string
 import threading
 from itertools import product
 
@@ -113,6 +114,12 @@ async def test_alt_and_a_letter_is_another_key_and_a_modifier_is_none(desk, scre
     assert "Alt+A does nothing" in screen.text and waiting(desk) == [1]
     await screen.press("escape", "left_shift", "caps_lock")
     assert "does nothing" not in screen.text
+
+
+async def test_every_character_reaches_a_field(desk, screen, cart):
+    await screen.press("R")
+    await screen.type(f"{string.punctuation}é漢\n")
+    assert f"{string.punctuation}é漢" in await desk.call("list_proposals")
 
 
 async def test_stray_clicks_change_nothing(desk, screen, two):

@@ -82,15 +82,15 @@ function row(item) {
   const line = document.createElement("li");
   line.className = "basket-row";
   line.dataset.name = item.name;
-  line.addEventListener("click", () => removeItem(item.name));
-  line.textContent = `${item.name}: ${formatPrice(item.price)}`;
+  line.onclick = () => removeItem(item.name);
+  line.append(formatPrice(item.price));
   return line;
 }
 
 export async function drawBasket(list) {
   const cart = await fetchCart();
   list.replaceChildren(...cart.items.map(row));
-  list.hidden = cart.items.length == 0;
+  list.hidden = false;
 }
 """
 _FILES = {
@@ -122,7 +122,7 @@ def furnish(home: Path, data: DataFolder) -> None:
     rules.put(Rule(shop))
     rules.put(Rule(shop / "customers", "deny"))
     rules.put(Rule(forms))
-    rules.put(Rule(home / "Documents" / "recipes", "read", note="keep them in English"))
+    rules.put(Rule(home / "Documents" / "recipes", "read", note="in English"))
 
 
 def _form(labels: list[str]) -> bytes:

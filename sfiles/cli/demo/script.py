@@ -25,12 +25,12 @@ def discounted(total: float, code: str) -> float:
 _NEW_BASKET = (
     BASKET.replace(
         '  return "EUR " + amount;',
-        '  const euros = { style: "currency", currency: "EUR" };\n'
-        "  return amount.toLocaleString(undefined, euros);",
+        '  const money = { style: "currency", currency };\n'
+        '  return amount.toLocaleString("en", money);',
     )
-    .replace("  line.textContent", "  const sum = item.price * item.count;\n  line.textContent")
-    .replace("`${item.name}: ${formatPrice(item.price)}`", "`${item.name}: ${formatPrice(sum)}`")
-    .replace("length == 0", "length === 0")
+    .replace("formatPrice(amount)", "formatPrice(amount, currency)")
+    .replace("formatPrice(item.price)", 'formatPrice(item.total, "EUR")')
+    .replace("false", "!cart.items.length")
 )
 _OPENING: list[tuple[str, dict[str, str]]] = [
     ("read_file", {"path": f"{_SHOP}/README.md"}),
@@ -75,16 +75,16 @@ async def play(ctx: Context) -> None:
     ctx.events.publish("notice", _WELCOME)
     await propose(ctx, pause=0.7)
     while ctx.queue.waiting:
-        await _call(ctx, "list_proposals", {"wait": "true"})
+        await call(ctx, "list_proposals", {"wait": "true"})
         await asyncio.sleep(0.2)
 
 
 async def propose(ctx: Context, pause: float) -> None:
     for tool, arguments in _OPENING:
-        await _call(ctx, tool, arguments)
+        await call(ctx, tool, arguments)
     await asyncio.to_thread(_set_the_scene, ctx)
     for tool, arguments in _CALLS:
-        await _call(ctx, tool, arguments)
+        await call(ctx, tool, arguments)
         await asyncio.sleep(pause)
 
 
@@ -96,7 +96,7 @@ def _set_the_scene(ctx: Context) -> None:
     running.start(ctx, shell_command(CHECK, shop, (), ()))
 
 
-async def _call(ctx: Context, tool: str, arguments: dict[str, str]) -> None:
+async def call(ctx: Context, tool: str, arguments: dict[str, str]) -> None:
     """The reply is dropped: a refusal shows in Activity, as a model's would."""
     params = {"name": tool, "arguments": arguments}
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}

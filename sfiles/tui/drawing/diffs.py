@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from rich.text import Span, Text
@@ -65,6 +65,7 @@ class DiffPage(ChangePage):
         self._kept: dict[tuple[int, int], Sequence[Text]] = {}
         self._starts: list[int] = []
         self._body: list[_Line] = []
+        self._hidden = range(0)
         for number, hunk in enumerate(diff.hunks):
             self._starts.append(len(self._body))
             if len(diff.hunks) > 1:
@@ -107,7 +108,20 @@ class DiffPage(ChangePage):
             ]
             self._kept = {}
 
+    def fit(self, width: int, height: int) -> None:
+        """In a low window the first lines of context give way, so that the change itself shows."""
+        start = len(self.lines) + (self.hunk_count > 1)
+        context = sum(1 for _ in takewhile(lambda line: line.code.same, self._body))
+        change = max(start, len(self.lines) + context)
+        self._hidden = range(start, start)
+        while self._hidden.stop < change and height < sum(
+            len(self.rows(index, width)) for index in self.span[: change + 2]
+        ):
+            self._hidden = range(start, self._hidden.stop + 1)
+
     def rows(self, index: int, width: int) -> Sequence[Text]:
+        if index in self._hidden:
+            return []
         if (index := index - len(self.lines)) < 0:
             return super().rows(index + len(self.lines), width)
         line, kept = self._body[index], self._kept

@@ -25,6 +25,9 @@ class Page:
         """The indexes that `rows` takes."""
         return range(len(self.lines))
 
+    def fit(self, width: int, height: int) -> None:
+        """Called before each paint."""
+
     def rows(self, index: int, width: int) -> Sequence[Text]:
         line = self.lines[index]
         if band := str(line.style):  # A line with a style of its own is a band across the page.

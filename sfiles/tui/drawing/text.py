@@ -74,6 +74,8 @@ def tail(text: str, width: int) -> str:
 
 def path_line(path: str, width: int) -> Text:
     folder, slash, name = tail(path, width).rpartition("/")
+    if folder.startswith("…") and not path.startswith("…"):  # Half of a folder's name says nothing.
+        folder = "/".join(["…", *folder.split("/")[1:]])
     return styled((folder + slash, "muted"), name)
 
 

@@ -203,6 +203,7 @@ class Pager(Canvas):
         return min(most, sum(len(self.page.rows(i, width)) for i in self.page.span[:most]))
 
     def paint(self, width: int, height: int) -> list[Text]:
+        self.page.fit(width, height)
         page, end = self.page, self._last_top(width, height)
         self._top = first, skipped = self._settled(end, width)
         lines: list[Text] = []

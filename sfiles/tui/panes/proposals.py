@@ -151,6 +151,8 @@ def page_of(shown: Preview, side_by_side: bool) -> Page:
     page: Page
     if shown.diff:
         page = DiffPage(shown.diff, proposal.path.name, side_by_side)
+        if not (shown.diff.before or shown.diff.after):
+            lines += [Text(), styled((" The file is empty.", "muted"))]
     elif shown.table:
         styles = ("", "bad", "good") if proposal.kind == "form" else ("", "", "muted")
         page = TablePage(shown.table, styles)
