@@ -1,6 +1,7 @@
 """Numbered lines from text of any size, in bounded memory."""
 
 import io
+import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from sfiles.base.patterns import LOOK_ALIKES
 
 LONGEST_NEEDLE = 1000
 _BLOCK = 1 << 20
+# JSON and many languages may spell `ö` as `\u00f6`.
+_ESCAPE = re.compile(r"\\u(?!00[0-7])([0-9a-fA-F]{4})")
 _CUT = "…[line cut]"
 
 
@@ -92,7 +95,11 @@ def matching(block: Block, needle: str, match_case: bool = False) -> Iterator[Li
 
     alike = [group for group in LOOK_ALIKES if not set(group).isdisjoint(needle)]
 
+    may_be_escaped = not needle.isascii()
+
     def fold(text: str) -> str:
+        if may_be_escaped:
+            text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
         if not text.isascii():
             for plain, *others in alike:
                 for other in others:  # many times quicker than str.translate

@@ -12,8 +12,8 @@ from sfiles.reading.lines import LONGEST_NEEDLE
 
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
-# Spaces are left out: their look-alikes would slow every search for a phrase by half.
-_ALIKE = {sign: group for group in LOOK_ALIKES if " " not in group for sign in group}
+*_SIGNS, _SPACES = LOOK_ALIKES
+_ALIKE = {sign: group for group in _SIGNS for sign in group}
 _LEGACY_SIGN = r"|(?-u:[\x80-\xff][\x40-\xff]?)"
 # ripgrep skips ahead by the patterns' first bytes, and the `Lo` of a decomposed `Löwis` is common.
 _BEFORE_AN_ACCENT = re.compile(r"^[\x00-\x7f]{1,2}(?=[^\W\x00-\x7f].{3})")
@@ -59,12 +59,16 @@ class Query:
         if self.regex:
             return [self.pattern, *([_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else [])]
         line = max(self.needle.split("\n"), key=len)[:100]
-        line = _BEFORE_AN_ACCENT.sub("", line)
+        line = _BEFORE_AN_ACCENT.sub("", re.sub(f"[{_SPACES}]", " ", line))
         composed = unicodedata.normalize("NFC", line)
         forms = {line, composed, unicodedata.normalize("NFD", line)}
         patterns = {_literal(form, _LEGACY_SIGN) for form in forms}
         if not all(letter.isascii() or letter in _ALIKE for letter in line):
             patterns |= {self._as_bytes(composed, name) for name in LEGACY_ENCODINGS}
+            patterns.add("".join(map(_as_in_json, composed)))
+        # The last byte of a no-break space. A choice at each space would slow the search by half.
+        if later := "|".join(map(_literal, line.split()[1:])):
+            patterns.add(rf"(?-u:[\xa0\xaf])(?:{later})")
         return sorted(filter(None, patterns))
 
     def _as_bytes(self, text: str, encoding: str) -> str:
@@ -88,6 +92,13 @@ def _literal(text: str, also: str = "") -> str:
         f"(?:[{_escaped(_ALIKE[letter])}]{also})" if letter in _ALIKE else _escaped(letter)
         for letter in text
     )
+
+
+def _as_in_json(letter: str) -> str:
+    if letter.isascii():
+        return _literal(letter)
+    codes = sorted({ord(case[0]) for case in (letter, letter.lower(), letter.upper())})
+    return rf"\\u(?i:{'|'.join(f'{code:04x}' for code in codes)})"
 
 
 def _escaped(text: str) -> str:

@@ -246,6 +246,23 @@ def test_quotes_and_dashes_match_their_look_alikes(put, find, read, name, typed)
         assert numbered(find(typed).text) == numbered(read(path, containing=typed).text) == expected
 
 
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("LÖWIS", rb"L\u00f6wis"),
+        ("привет", rb"\u041F\u0440\u0438\u0432\u0435\u0442"),
+        (r"L\u00f6wis", rb"L\u00f6wis"),
+        ("by 1 March", "by 1\xa0March".encode()),
+        ("by 1 March", b"by\xa01 March"),
+        ("by 1\xa0March", b"by 1 March"),
+    ],
+)
+def test_escapes_and_hard_spaces_are_seen_through(put, find, read, typed, stored):
+    path = put("a.json", b'{\n"a": "%b"\n}' % stored)
+    assert list(numbered(find(typed).text)) == [2]
+    assert list(numbered(read(path, containing=typed).text)) == [2]
+
+
 def test_a_log_with_zero_bytes_far_down_is_searched(put, find):
     put("a.txt", b"line\n" * 3000 + b"\0\0\nneedle\n")
     assert numbered(find("needle").text) == {3002: "needle"}
