@@ -19,7 +19,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 wheel: $(READY)
-	$(BIN)/python -m tests.installed
+	$(BIN)/python -m tests.installed --python $(PYTHON)
 
 bench: compiled
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,28 +1,30 @@
 """`make wheel`: builds the wheel, installs it in a clean environment, and uses it from there.
 
 `python -m tests.installed SOURCE` does the same for anything that pip takes, such as a git URL.
+`--python` names the Python to install it for.
 """
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import tempfile
-import venv
 from pathlib import Path
 
+from benchmarks.startup import drain, in_terminal
 from tests.forms.making import sample_form
 from tests.rig import write
 
 ROOT = Path(__file__).parent.parent
 
 
-def install(scratch, source):
+def install(scratch, source, python):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     if source is None:
         subprocess.run([*pip, "wheel", "--no-deps", "-w", scratch, ROOT], check=True)
         (source,) = scratch.glob("*.whl")
-    venv.create(scratch / "venv")
+    subprocess.run([python, "-m", "venv", "--without-pip", scratch / "venv"], check=True)
     scripts = scratch / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
     subprocess.run([*pip, "--python", scratch / "venv", "install", source], check=True)
     return scripts / "sfiles"
@@ -30,12 +32,10 @@ def install(scratch, source):
 
 def use(program, home):
     places = {"HOME": home, "USERPROFILE": home, "SFILES_HOME": home.parent / "data"}
-    environment = os.environ | {name: str(place) for name, place in places.items()}
+    os.environ.update({name: str(place) for name, place in places.items()})
 
     def sfiles(*words):
-        return subprocess.check_output(
-            [program, *words], env=environment, cwd=home, encoding="utf-8"
-        )
+        return subprocess.check_output([program, *words], cwd=home, encoding="utf-8")
 
     write(home / "shop" / "form.pdf", sample_form())
     write(home / "shop" / "a.txt", "a needle")
@@ -51,32 +51,27 @@ def use(program, home):
     assert "lms dev --install" in sfiles("connect", "--plugin")
     sfiles("doctor")
     if sys.platform != "win32":
-        watch_the_demo(program, environment, home)
+        watch_the_demo(program)
 
 
-def watch_the_demo(program, environment, home):
-    ours, theirs = os.openpty()
-    terminal = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    with subprocess.Popen([program, "demo"], env=environment, cwd=home, **terminal) as demo:
-        os.close(theirs)
-        shown = b""
-        while b"whole change shown" not in shown:
-            shown += os.read(ours, 65536)
-        demo.terminate()
-        try:
-            while os.read(ours, 65536):
-                pass
-        except OSError:  # the terminal's other end has closed
-            pass
-    assert demo.returncode == 0
+def watch_the_demo(program):
+    with in_terminal([program, "demo"]) as (demo, terminal):
+        drain(terminal, 60, until=b"whole change shown")
+        os.write(terminal, b"q")
+        drain(terminal, 60, until=b"\x1b[?1049l")  # back from the alternate screen
+        assert demo.wait(60) == 0
 
 
-def main(source=None):
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("source", nargs="?")
+    parser.add_argument("--python", default=sys.executable)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(os.path.realpath(name))
-        use(install(scratch, source), scratch / "home")
+        use(install(scratch, options.source, options.python), scratch / "home")
     print("The installed sfiles searches, fills a form, connects and runs its demo.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -122,6 +122,10 @@ class SfilesApp(App[None], inherit_bindings=False):
             yield self.pager
         yield self._below
 
+    def on_load(self) -> None:
+        """From Python 3.12, Textual runs a new task inside the call that makes it. Ours wait."""
+        asyncio.get_running_loop().set_task_factory(None)
+
     def on_mount(self) -> None:
         self.call_after_refresh(self._begin)
 
