@@ -73,6 +73,13 @@ class Settings:
     theme: str = _setting("app.theme", "sfiles-dark", "The colour theme.")
     bell: bool = _setting("app.bell", False, "Ring once when a burst of proposals arrives.")
     side_by_side: bool = _setting("app.side_by_side", False, "Show diffs side by side.")
+    key_seconds: float = _setting(
+        "app.key_seconds",
+        0.7,
+        "A key that changes something waits this long. Below your keyboard's repeat delay, a held"
+        " key acts once.",
+        (0.3, 2.5),
+    )
 
     def value(self, key: str) -> Value:
         found: Value = getattr(self, FIELDS[key].name)

@@ -22,10 +22,7 @@ if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
 ALONE_SECONDS = 0.3
-# A terminal does not say when a key comes up, so a hold shows only once it repeats. Systems start
-# that after 0.25 to 0.66 s by default.
-TAP_SECONDS = 0.7
-REPEAT_SECONDS = 0.9  # the same key again sooner than this cannot have been aimed at anything new
+AIM_SECONDS = 0.2  # the same key sooner than this after it acted was not aimed at anything new
 TYPING_SECONDS = 1.0  # people pause between words for longer than between letters
 STEADY_SECONDS = 0.6  # about the time it takes to notice a change and hold a finger back
 _TYPING_KEYS = ("enter", "backspace", "delete")
@@ -113,7 +110,9 @@ class Keyboard:
             self.drop()
             is_tap = key.pace == "tap" and is_stroke
             self._last_tap = name if is_tap else "", now
-            timer = asyncio.create_task(self._wait(TAP_SECONDS if is_tap else ALONE_SECONDS))
+            # A terminal does not say when a key comes up, so a hold shows only once it repeats.
+            seconds = app.ctx.settings.key_seconds if is_tap else ALONE_SECONDS
+            timer = asyncio.create_task(self._wait(seconds))
             self._pending = _Pending(key, self.aimed(owner, key), timer)
 
     def paste(self, text: str) -> None:
@@ -175,7 +174,8 @@ class Keyboard:
         return now - self._last_typing <= TYPING_SECONDS
 
     def _is_repeat(self, name: str, now: float) -> bool:
-        return name == self._last_tap[0] and now - self._last_tap[1] < REPEAT_SECONDS
+        last, pressed = self._last_tap
+        return name == last and now - pressed < self._app.ctx.settings.key_seconds + AIM_SECONDS
 
     def _ignore(self, typing_at: float = -math.inf) -> None:
         self._last_typing = max(self._last_typing, typing_at)

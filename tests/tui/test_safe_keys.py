@@ -77,6 +77,15 @@ async def test_a_hold_that_repeats_later_acts_once_and_says_so(
     assert waiting(desk) == [2] and "Applied #1" in screen.text and "Ignored" in screen.text
 
 
+async def test_the_wait_is_a_setting(desk, screen, two):
+    desk.set("app.key_seconds", 1.5)
+    await screen.play("a", 1, "a", 0.03, "a", A_WHILE)
+    assert waiting(desk) == [1, 2]
+    desk.set("app.key_seconds", 0.3)
+    await screen.play("a", 0.35)
+    assert waiting(desk) == [2]
+
+
 async def test_a_key_shows_at_once_what_it_will_do_and_can_be_cancelled(desk, screen, two):
     await screen.play("a")
     assert "Esc cancels" in screen.line_with("Apply #1…")
