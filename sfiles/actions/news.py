@@ -45,14 +45,11 @@ def is_untold(ctx: Context, run: Run) -> bool:
     return bool(ctx.store.rows("SELECT 1 FROM news WHERE record = ?", dump(News(run=run.id))))
 
 
-def mark_told(ctx: Context, news: News) -> None:
-    ctx.store.run("DELETE FROM news WHERE record = ?", dump(news))
-
-
-def peek(ctx: Context, longest: int, room: int) -> Bulletin:
+def peek(ctx: Context, longest: int, room: int, told: News | None = None) -> Bulletin:
     """The oldest items that fit in `room`, each cut to `longest`. The others wait their turn."""
     text, ids, is_private = "", [], False
-    for row, record in ctx.store.rows("SELECT id, record FROM news ORDER BY id LIMIT 600"):
+    untold = "SELECT id, record FROM news WHERE record != ? ORDER BY id LIMIT 600"
+    for row, record in ctx.store.rows(untold, dump(told)):
         item = shortened(_text_of(ctx, news := load(record), longest), longest)
         is_long = "\n" in item or not news.text
         joined = f"{text.rstrip()}\n{item}\n" if is_long else f"{text}{item} "
@@ -63,10 +60,12 @@ def peek(ctx: Context, longest: int, room: int) -> Bulletin:
     return Bulletin(text.strip(), tuple(ids), is_private)
 
 
-def take(ctx: Context, longest: int, room: int) -> Bulletin:
+def take(ctx: Context, longest: int, room: int, told: News | None = None) -> Bulletin:
     if not is_pending(ctx):
         return Bulletin()
     with ctx.telling:  # so that two replies never carry the same item
+        if told:
+            ctx.store.run("DELETE FROM news WHERE record = ?", dump(told))
         bulletin = peek(ctx, longest, room)
         ctx.store.run_many("DELETE FROM news WHERE id = ?", [(row,) for row in bulletin.ids])
     ctx.events.publish("call")

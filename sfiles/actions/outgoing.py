@@ -1,9 +1,11 @@
 """The last step of every text for the model: add the news, clean it, and hold it to the limit."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from sfiles.actions import news
 from sfiles.actions.context import Context
+from sfiles.actions.model.call import Reply
 from sfiles.base.display import visible
 from sfiles.base.refusal import Refusal
 
@@ -17,20 +19,18 @@ def room_for_body(ctx: Context) -> int:
     return ctx.settings.reply_chars - len(pending.text) - len(_PRIVACY_LINE) - 2
 
 
-def finished(
-    ctx: Context, body: str, *, is_private: bool, heading: str = "", uses_up_news: bool = True
-) -> tuple[str, bool]:
-    """The text, and whether it holds a file's content. News that does not fit waits its turn."""
-    limit, body = ctx.settings.reply_chars, visible(body)
+def finished(ctx: Context, reply: Reply, *, heading: str = "", uses_up_news: bool = True) -> Reply:
+    """News that does not fit waits its turn."""
+    limit, body = ctx.settings.reply_chars, visible(reply.text)
     room = limit - len(_PRIVACY_LINE) - sum(len(part) + 1 for part in (heading, body) if part) - 1
     bulletin, gather = news.Bulletin(), news.take if uses_up_news else news.peek
     with suppress(Refusal):  # With a full disk the news waits, and the rest still goes out.
-        bulletin = gather(ctx, _news_room(ctx), min(_news_room(ctx), room))
+        bulletin = gather(ctx, _news_room(ctx), min(_news_room(ctx), room), reply.tells)
     if not (body or bulletin.text):
-        return "", False
-    is_private = is_private or bulletin.is_private
+        return reply
+    is_private = reply.is_private or bulletin.is_private
     lines = [heading, visible(bulletin.text), _PRIVACY_LINE * is_private, body]
-    return cut("\n".join(filter(None, lines)), limit), is_private
+    return replace(reply, text=cut("\n".join(filter(None, lines)), limit), is_private=is_private)
 
 
 def cut(text: str, limit: int) -> str:

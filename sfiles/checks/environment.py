@@ -11,14 +11,15 @@ from sfiles.base.processes import child_environment
 _LIVE = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 _COLOUR = {"FORCE_COLOR": "1", "CLICOLOR_FORCE": "1", "CARGO_TERM_COLOR": "always"}
 # Left to itself, `pnpm run` first installs whatever package.json names and rewrites the lock file.
-_NO_INSTALL = {"pnpm_config_verify_deps_before_run": "warn"}
+# npm looks for an update of itself, and its notice would end the model's digest.
+_ONLY_RUN = {"pnpm_config_verify_deps_before_run": "warn", "npm_config_update_notifier": "false"}
 # Left by a make that started sfiles; they would override the project's own variables.
 _OUTER_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
 
 
 def run_environment(python: Path | None = None) -> dict[str, str]:
     """`python` is a project's own environment, to activate."""
-    variables = _LIVE | child_environment() | _NO_INSTALL
+    variables = _LIVE | child_environment() | _ONLY_RUN
     if not variables.get("NO_COLOR"):
         variables |= _COLOUR
     for name in _OUTER_MAKE:

@@ -92,16 +92,13 @@ def _refuse(call: Call, refusal: Refusal) -> Reply:
 
 
 def _finish(call: Call, reply: Reply) -> Reply:
-    ctx = call.ctx
-    text, is_private = outgoing.finished(
-        ctx, reply.text, is_private=reply.is_private, uses_up_news=not call.by_hand
-    )
+    reply = outgoing.finished(call.ctx, reply, uses_up_news=not call.by_hand)
     try:
-        ctx.fingerprints.record(text)
+        call.ctx.fingerprints.record(reply.text)
     except Refusal as refusal:  # What the guard would not know of must not be shown.
-        if is_private:
+        if reply.is_private:
             return Reply(f"{refusal.reason} Tell the user.", is_error=True)
-    return replace(reply, text=text)
+    return reply
 
 
 def _subjects(arguments: dict[str, Any]) -> list[str]:

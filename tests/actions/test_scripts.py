@@ -46,6 +46,13 @@ async def test_real_projects_through_the_server(served, data, shop, build, name)
         assert "the last thing went wrong" in flooded and len(flooded) < 3500
 
 
+def test_a_run_by_hand_shows_its_result_once(served, shop):
+    projects.npm_project(shop, pretest="echo before")
+    assert "pretest: echo before; test: " in sfiles("call", "run_script").stdout
+    sfiles("trust", shop)
+    assert sfiles("call", "run_script", "name=test").stdout.count("(exit status 0)") == 1
+
+
 async def test_trust_auto_apply_and_norun(desk, shop):
     projects.npm_project(shop, **{"lint:css": "echo a", "build": "echo b", "deploy": "echo c"})
 

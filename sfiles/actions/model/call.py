@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from sfiles.actions.context import Context
+from sfiles.actions.news import News
 
 T = TypeVar("T")
 # LM Studio gives up on a call after 60 s.
@@ -38,3 +39,4 @@ class Reply:
     is_private: bool = False  # it carries a file's content
     pictures: tuple[bytes, ...] = ()
     is_error: bool = False
+    tells: News | None = None  # news that the text itself gives, so it is not added again

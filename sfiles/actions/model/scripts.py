@@ -61,15 +61,14 @@ def read_handoff(call: Call, folder: str = "") -> Reply:
     else:
         written = handoffs.latest(ctx)
         place = written[0].folder if written else handoffs.folder_of_latest_work(ctx)
-    if not call.by_hand and (found := handoffs.covering(ctx, place)):
-        news.mark_told(ctx, news.News(handoff=found.folder))
-    return Reply(handoffs.handoff_text(ctx, place, call.room), is_private=True)
+    found = handoffs.covering(ctx, place)
+    tells = news.News(handoff=found.folder) if found else None
+    return Reply(handoffs.handoff_text(ctx, place, call.room), is_private=True, tells=tells)
 
 
 def _collect(call: Call, run: Run) -> Reply:
-    if not call.by_hand:
-        news.mark_told(call.ctx, news.News(run=run.id))
-    return Reply(news.run_result(call.ctx, run, min(call.room, _LONGEST_DIGEST)), is_private=True)
+    result = news.run_result(call.ctx, run, min(call.room, _LONGEST_DIGEST))
+    return Reply(result, is_private=True, tells=news.News(run=run.id))
 
 
 def _begin(call: Call, name: str, folder: str) -> Run | Reply:
@@ -136,7 +135,7 @@ def _listing(ctx: Context, declared: dict[Checked, list[Command]], room: int) ->
         lines += [f"{project}:"] * bool(commands)
         for command in commands:
             how = "asks the user" if running.must_ask(ctx, project, command) else "runs at once"
-            what = command.unavailable or " ".join(command.shown.split())
+            what = command.unavailable or "; ".join(map(str.strip, command.shown.splitlines()))
             lines.append(f"{command.name} ({'cannot run' if command.unavailable else how}):")
             lines[-1] += f" {shortened(what, 110)}"
     more = "More: send folder."

@@ -10,6 +10,7 @@ from typing import Any
 from sfiles.actions import lifecycle, outgoing
 from sfiles.actions.attachments import folder_of, offered
 from sfiles.actions.context import Context
+from sfiles.actions.model.call import Reply
 from sfiles.actions.user import chat_commands, folders, grammar
 from sfiles.base.display import visible
 from sfiles.base.refusal import Refusal
@@ -50,7 +51,7 @@ def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
     # The answer gives way to the news, as the app has the rest of it.
     body = visible("\n".join(filter(None, [*documents.for_model, answer])))
     body = outgoing.cut(body, outgoing.room_for_body(ctx) - len(heading) - 1)
-    added, _ = outgoing.finished(ctx, body, is_private=shows_content, heading=heading)
+    added = outgoing.finished(ctx, Reply(body, is_private=shows_content), heading=heading).text
     ctx.fingerprints.record(f"{documents.reader_text}\n{added}")
     return {
         "text": "\n\n".join(filter(None, [documents.reader_text + words, added])),
