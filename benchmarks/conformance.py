@@ -16,9 +16,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.measure import print_table, scratch_home
-from benchmarks.serving import SFILES, serving
 from sfiles.base import endpoint
 from sfiles.base.display import one_line, shortened
+from sfiles.base.locations import DataFolder
+from tests.rig import SFILES, Served
 
 _VERSIONS = {"conformance": "0.1.16", "inspector": "2.12.0"}
 # The others need resources, prompts, logging, sessions or the suite's own fixture tools.
@@ -145,7 +146,7 @@ def main(words: list[str]) -> int:
     with scratch_home() as home:
         project = home / "shop"
         project.mkdir()
-        with serving(project) as data:
+        with Served(data := DataFolder.find(), project, "--port", "0"):
             url, token = endpoint.running_url(data), endpoint.token(data, "model")
             assert url
             with adding_token(url, token) as open_url:

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from benchmarks.measure import print_table, scratch_home
-from benchmarks.serving import serving
 from benchmarks.tasks import PROJECT, TASKS, Task
 from sfiles.actions.user import grammar
 from sfiles.base import endpoint
@@ -21,6 +20,7 @@ from sfiles.base.display import one_line, shortened
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.cli import shell
+from tests.rig import Served, write
 
 Score = Literal["right", "refused", "wrong with a warning", "wrong without"]
 Message = dict[str, Any]
@@ -114,10 +114,11 @@ def evaluate(task: Task, model: Model, show: Callable[[str], object]) -> tuple[S
         project = home / PROJECT
         project.mkdir()
         for path, content in _placed(project, task.before).items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            write(path, content)
         before = _files_in(home)
-        with serving(project, _SETTINGS) as data:
+        data = DataFolder.find()
+        write(data / "config.toml", _SETTINGS)
+        with Served(data, project, "--port", "0"):
             attempt = Attempt(data, show)
             attempt.chat(model, task.request)
         after = _files_in(home)

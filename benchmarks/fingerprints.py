@@ -21,6 +21,7 @@ from sfiles.privacy.fingerprints import Fingerprints
 
 LINES, ROUNDS, TARGET = 300, 200, 0.002
 _random = random.Random(1)
+_HEADING = "Name,Email,Phone,City"
 _CODE = inspect.getsource(argparse).splitlines()
 
 
@@ -45,7 +46,7 @@ PAGES: dict[str, Callable[[], list[str]]] = {
     "Python source": _code,
     "source with 30 contacts": lambda: _code()[30:] + [_contact() for _ in range(30)],
     "a log, with numbers on every line": lambda: [_log_line() for _ in range(LINES)],
-    "300 contacts, 600 new details": lambda: [_contact() for _ in range(LINES)],
+    "300 contacts, 600 new details": lambda: [_HEADING, *(_contact() for _ in range(LINES - 1))],
 }
 
 
@@ -65,8 +66,8 @@ def main() -> None:
                     with timings.timing():
                         fingerprints.record(page)
                 median, slow = (percentile(timings.wall, rank) for rank in (50, 95))
-                rows.append([name, *map(show_seconds, (median, slow)), verdict(median <= TARGET)])
-            header = ["Page", "Median", "95th percentile", f"Median within {show_seconds(TARGET)}"]
+                rows.append([name, *map(show_seconds, (median, slow)), verdict(slow <= TARGET)])
+            header = ["Page", "Median", "95th percentile", f"Within {show_seconds(TARGET)}"]
             print_table(f"Recording a page of {LINES} lines", header, rows)
             _time_checks(fingerprints)
 
