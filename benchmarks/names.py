@@ -34,6 +34,7 @@ from sfiles.base.settings import Settings
 from sfiles.index.names import NameIndex
 from sfiles.index.shelf import Shelf
 from sfiles.index.supervisor import start_indexer
+from sfiles.index.sweeper import EVERY_SECONDS, IDLE_SHARE, PATIENCE_SECONDS
 from sfiles.index.view import View
 from sfiles.index.walk import SETTLING_SECONDS
 
@@ -42,6 +43,7 @@ GRANTED_PROJECTS = 10
 ROUNDS = 5
 QUERIES = 300
 TYPOS = 1000
+IDLE_SECONDS = 15
 
 
 def main() -> None:
@@ -53,6 +55,7 @@ def main() -> None:
             time.sleep(SETTLING_SECONDS)  # the index distrusts a tree that was only just made
             bench = Bench(home)
             rows = [*bench.builds(), *bench.queries(), bench.typos(), bench.memory(), bench.lag()]
+            rows += bench.freshness()
             header = ["CPU time", "sfiles", "plocate", "Target", "Result"]
             print_table(f"Name index, {size:,} files in {bench.folders:,} folders", header, rows)
 
@@ -108,7 +111,8 @@ class Bench:
         ]
 
     def queries(self) -> Iterator[list[str]]:
-        ours, theirs, swept = Timings(), Timings(), Timings()
+        """Sweeps go on meanwhile, and count if they fall within a query."""
+        ours, theirs = Timings(), Timings()
         self.index.find("warming up")
         for query in self.mixed_queries():
             command = ["plocate", "-d", str(self.database), "-i", "-b", "--", *query.split()]
@@ -117,13 +121,33 @@ class Bench:
             with ours.timing():
                 found = self.index.find(query)
             assert found.hits or query.endswith("qzx"), query
-            self.index.touched([self.gate.rules.granted[0].path / "new"])
-            with swept.timing():
-                self.index.find(query)
-        for what, times in ("Answer", ours), ("Answer with a sweep", swept):
-            for name, rank, target in ("median", 50, 0.5), ("p95", 95, 0.2):
-                pair = percentile(times.cpu, rank), percentile(theirs.cpu, rank)
-                yield ratio_row(f"{what}, {name}", *pair, target)
+        for name, rank, target in ("median", 50, 0.5), ("p95", 95, 0.2):
+            pair = percentile(ours.cpu, rank), percentile(theirs.cpu, rank)
+            yield ratio_row(f"Answer, {name}", *pair, target)
+
+    def freshness(self) -> Iterator[list[str]]:
+        """With the usual grants, and then with the whole tree granted."""
+        for what, grants in ("usual grants", []), ("all granted", sorted(self.home.iterdir())):
+            for folder in grants:
+                self.gate.rules.put(Rule(folder))
+            self.index.find("warming up")
+            time.sleep(PATIENCE_SECONDS + EVERY_SECONDS)
+            idle, answer = Timings(), Timings()
+            new = self.gate.rules.granted[-1].path / "justmade.txt"
+            try:
+                with idle.timing():
+                    time.sleep(IDLE_SECONDS - 5)
+                    new.touch()
+                    time.sleep(5)
+                with answer.timing():
+                    found = [hit.path for hit in self.index.find(new.name).hits] == [new]
+            finally:
+                new.unlink()
+            share = idle.cpu[0] / idle.wall[0]
+            waited = show_seconds(answer.wall[0])
+            yield [f"Idle sweeps, {what}", f"{share:.2%}", "", "0.3%", verdict(share <= IDLE_SHARE)]
+            yield [f"A file made 5 s ago, {what} (wall)", waited, "", "found", verdict(found)]
+        self.index.stop()
 
     def mixed_queries(self) -> list[str]:
         """Words, pairs, whole names, parts of words and globs. One in twenty matches nothing."""

@@ -21,6 +21,7 @@ QUERIES = {
     "Absent word": Query("zebracrossing"),
     "Rare word": Query("getpreferredencoding"),
     "Common word": Query("return"),
+    "Phrase": Query("can't be used with"),
     "Regex": Query(r"def \w+_cache\(", regex=True),
     "Word with an accent": Query("Löwis"),
 }
