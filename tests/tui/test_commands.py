@@ -106,7 +106,7 @@ async def test_the_finder_grants_a_folder_and_attaches_a_file(desk, screen, home
 
 
 async def test_settings_are_checked_and_saved(desk, screen):
-    await screen.press(",", "down", "enter", "down", "down", "enter", "ctrl+u")
+    await screen.press(",", "down", "enter", *["down"] * 3, "enter", "ctrl+u")
     await screen.type("99999\n")
     assert "from 0 to 65,535" in screen.prose
     await screen.press("enter", "ctrl+u")
