@@ -2,7 +2,6 @@
 
 import os
 import sys
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -35,8 +34,8 @@ class View:
         self._roots = [*granted, *wide]
         closed = [rule.path for rule in rules if rule.access == "deny"]
         closed += [*gate.protected.folders, *self._never]
-        landmarks = {folded(place.name) for place in (*self._roots, *closed)} | self._never_names
-        self._is_landmark = lru_cache(4096)(lambda name: folded(name) in landmarks)
+        self._landmarks = {folded(place.name) for place in (*self._roots, *closed)}
+        self._landmarks |= self._never_names
         self._asked: dict[tuple[str, ...], Standing] = {}
         self.granted = [folder_bytes(root) for root in granted if self._ask(root) == "granted"]
         self.scope = Scope(
@@ -54,7 +53,7 @@ class View:
         """
         parts = path.parts
         depth = len(parts)
-        while depth > 1 and not self._is_landmark(parts[depth - 1]):
+        while depth > 1 and folded(parts[depth - 1]) not in self._landmarks:
             depth -= 1
         ancestor = parts[:depth]
         if ancestor not in self._asked:
@@ -77,10 +76,11 @@ class View:
 
 def is_private(path: Path, status: os.stat_result, granted: bool) -> bool:
     """Secret files anywhere, and dot files outside the grants."""
-    if not granted and path.name.startswith("."):
+    name = path.name
+    if not granted and name.startswith("."):
         return True
     # Only its first bytes tell a slide deck from a key, and they may not be ours to read.
-    if folded(path.name).endswith(".key") and (not granted or is_placeholder(status)):
+    if folded(name).endswith(".key") and (not granted or is_placeholder(status)):
         return True
     return is_secret(path)
 

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
@@ -56,7 +57,8 @@ def _ranked(zones: list[Zone], words: list[bytes], size: int) -> Iterator[tuple[
         ranked = []
         for number, offset in places:
             zone = zones[number]
-            key = zone.table.keys[offset + 1 : zone.table.keys.find(b"\0", offset + 1)]
+            keys = zone.table.keys
+            key = keys[offset + 1 : keys.find(b"\0", offset + 1)]
             named = words if len(words) == 1 else [word for word in words if word in key]
             if len(named) == len(words):
                 fit = _fit(zone.table, offset, key, phrase, words)
@@ -92,8 +94,12 @@ def _sample(zones: list[Zone], words: list[bytes], size: int) -> tuple[set[_Plac
     spans = whole
     if not gather(words, size * 2, folders_count=True):
         return places, True
+    # Every hit up to the last one found is in hand, so the narrower needles start from there.
+    last, offset = max(places)
+    reached = bisect_right(zones[last].table.starts, offset) - 1
+    rest = [(last, (reached, zones[last].whole[1])), *whole[last + 1 :]]
     # A narrower needle is needed only where a wider one finds too much.
-    for spans in (granted, whole):
+    for spans in (granted, rest):
         if spans is granted and not gather(words, folders_count=True):
             continue
         if not gather([b"\0" + phrase]):
