@@ -90,7 +90,7 @@ class NameIndex:
             building = self._is_building()
             self._load_parts()
             view, parts = self._view(), self._parts
-        swept = self._sweeper.swept(view, parts, hurry=building)
+        swept = self._sweeper.swept(view, parts, building)
         inside = folder_bytes(real(folder)) if folder else None
         ground = Ground(swept.parts, tuple(view.granted), inside)
         hits, corrected = Search(ground, view, swept.reached, limit + 1).answer(query)

@@ -51,8 +51,7 @@ class Search:
         if fit >= ANYWHERE or (query.isalpha() and len(hits) < min(_FEW, self.wanted)):
             further = further_spellings(self.ground, query)
             if any(by_words(self.ground, ["", *further], self.wanted)):
-                better = self._by_words(query, further)
-                fit, hits = better if better[1] else (fit, hits)
+                fit, hits = self._by_words(query, further)
         if fit >= BY_ACCIDENT:
             for group in corrections(self.ground, query):
                 # Of two that fit as well, the commoner is likelier.

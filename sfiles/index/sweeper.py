@@ -30,7 +30,7 @@ class Sweeper:
         self._view = view
         self._sweep = Sweep()
         self._changed = threading.Condition()
-        self._running = self._stopped = False
+        self._running = self._ahead = False
         self._touched: deque[Path] = deque(maxlen=200)
         self._asked_with: View | None = None
         self._parts: Sequence[Part] = ()
@@ -41,11 +41,11 @@ class Sweeper:
         self._obeyed = 0
         self._began = 0.0
 
-    def swept(self, view: View, parts: Sequence[Part], hurry: bool) -> Swept:
-        """Waits for a sweep if the last one is outdated, but only a second in a `hurry`."""
+    def swept(self, view: View, parts: Sequence[Part], building: bool) -> Swept:
+        """Waits if the last sweep is outdated. While `building`, most is left to the indexer."""
         with self._changed:
             asked = self._asked = time.monotonic()
-            self._spent, self._stopped = 0.0, False
+            self._spent, self._ahead = 0.0, not building
             if view is not self._asked_with or parts is not self._parts:
                 self._asked_with, self._parts = view, parts
                 self._order()
@@ -59,7 +59,7 @@ class Sweeper:
 
             if not is_fresh():
                 self._changed.notify_all()
-                patience = min(1.0, PATIENCE_SECONDS) if hurry else PATIENCE_SECONDS
+                patience = 1.0 if building else PATIENCE_SECONDS
                 self._waiting += 1
                 self._changed.wait_for(lambda: is_fresh() or not self._running, patience)
                 self._waiting -= 1
@@ -80,7 +80,7 @@ class Sweeper:
     def stop(self) -> None:
         """Until the next query."""
         with self._changed:
-            self._stopped = True
+            self._ahead = False
             self._changed.notify_all()
 
     def _order(self) -> None:
@@ -114,8 +114,9 @@ class Sweeper:
         """A new grant is left to the indexer until a query needs it."""
         idle = time.monotonic() - self._asked
         affordable = idle < PATIENCE_SECONDS or self._spent < idle * IDLE_SHARE
-        ahead = affordable and self._view() is self._asked_with
-        return not self._stopped and (ahead or self._waiting > 0)
+        return self._waiting > 0 or (
+            self._ahead and affordable and self._view() is self._asked_with
+        )
 
     def _sweep_once(self) -> None:
         with self._changed:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sfiles.index.ground import Entry, Ground, Zone
-from sfiles.index.keys import BOND, text_key
+from sfiles.index.keys import BOND, name_key, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Table
 
@@ -31,7 +31,8 @@ def by_words(ground: Ground, spellings: list[str], wanted: int) -> Iterator[tupl
         for fit, entry in _ranked(zones, words, wanted):
             if fit > worst:
                 return
-            yield fit + handicap, fit, entry
+            if worst == BY_ACCIDENT or _ends_words(words, name_key(entry[1])):
+                yield fit + handicap, fit, entry
 
     searches = []
     for number, spelling in enumerate(spellings):
@@ -46,6 +47,12 @@ def by_words(ground: Ground, spellings: list[str], wanted: int) -> Iterator[tupl
     for _, fit, entry in heapq.merge(*searches, key=lambda hit: hit[0]):
         if entry:
             yield fit, entry
+
+
+def _ends_words(words: list[bytes], key: bytes) -> bool:
+    """A word that was broken up must be there whole: `makefie` is a slip, not `make_field`."""
+    broken = (word for word in words if word in key and re.fullmatch(rb"\D+[ .]\D+", word))
+    return all(re.search(re.escape(word) + rb"(?![a-z])", key) for word in broken)
 
 
 def _ranked(zones: list[Zone], words: list[bytes], size: int) -> Iterator[tuple[int, Entry]]:

@@ -11,10 +11,8 @@ from sfiles.base.refusal import Refusal, why
 from sfiles.reading.documents import read_document
 from sfiles.reading.kinds import kind_of
 from sfiles.reading.lines import Block, as_text, blocks
-from sfiles.reading.paging import SECONDS, Reading, Source, Wanted, media_type, page
+from sfiles.reading.paging import SECONDS, Reading, Source, Wanted, page
 from sfiles.reading.wording import short_path
-
-__all__ = ["Reading", "media_type", "read_file"]
 
 _COUNTED_SIZE = 50 * 10**6
 

@@ -90,20 +90,25 @@ def every_line(block: Block) -> Iterator[Line]:
     return (block.line(row, text) for row, text in enumerate(block.lines()))
 
 
+def look_alikes(needle: str) -> dict[str, str]:
+    """The group of each sign in it that has one. With no word in it, the signs are the point."""
+    groups = LOOK_ALIKES if any(map(str.isalnum, needle)) else ()
+    return {sign: group for group in groups for sign in group if sign in needle}
+
+
 def matching(block: Block, needle: str, match_case: bool = False) -> Iterator[Line]:
     """The lines that hold `needle`, or a part of it if it spans several. Look-alikes count."""
 
-    alike = [group for group in LOOK_ALIKES if not set(group).isdisjoint(needle)]
-
+    groups = set(look_alikes(needle).values())
     may_be_escaped = not needle.isascii()
 
     def fold(text: str) -> str:
         if may_be_escaped:
             text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
         if not text.isascii():
-            for plain, *others in alike:
-                for other in others:  # many times quicker than str.translate
-                    text = text.replace(other, plain)
+            for group in groups:
+                for other in group[1:]:  # many times quicker than str.translate
+                    text = text.replace(other, group[0])
         return unicodedata.normalize("NFC", text if match_case else text.casefold())
 
     haystack, needle = fold(block.text), fold(needle)

@@ -4,16 +4,14 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sfiles.base.legacy import LEGACY_ENCODINGS
-from sfiles.base.patterns import LOOK_ALIKES
 from sfiles.base.refusal import Refusal
-from sfiles.reading.lines import LONGEST_NEEDLE
+from sfiles.reading.lines import LONGEST_NEEDLE, look_alikes
 
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
-*_SIGNS, _SPACES = LOOK_ALIKES
-_ALIKE = {sign: group for group in _SIGNS for sign in group}
 _LEGACY_SIGN = r"|(?-u:[\x80-\xff][\x40-\xff]?)"
 # ripgrep skips ahead by the patterns' first bytes, and the `Lo` of a decomposed `Löwis` is common.
 _BEFORE_AN_ACCENT = re.compile(r"^[\x00-\x7f]{1,2}(?=[^\W\x00-\x7f].{3})")
@@ -52,24 +50,44 @@ class Query:
         if self.regex:
             return self
         words = unicodedata.normalize("NFC", self.needle).split() or [self.needle]
-        return replace(self, text=r"\s+".join(map(_literal, words)), regex=True)
+        return replace(self, text=r"\s+".join(map(self._literal, words)), regex=True)
 
     def sieve(self) -> list[str]:
         """Patterns for files as they lie on disk. A file that holds a match fits at least one."""
         if self.regex:
             return [self.pattern, *([_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else [])]
         line = max(self.needle.split("\n"), key=len)[:100]
-        line = _BEFORE_AN_ACCENT.sub("", re.sub(f"[{_SPACES}]", " ", line))
+        line = _BEFORE_AN_ACCENT.sub("", line)
+        line = "".join(self._alike.get(letter, letter)[0] for letter in line)
         composed = unicodedata.normalize("NFC", line)
         forms = {line, composed, unicodedata.normalize("NFD", line)}
-        patterns = {_literal(form, _LEGACY_SIGN) for form in forms}
-        if not all(letter.isascii() or letter in _ALIKE for letter in line):
+        patterns = {self._literal(form, _LEGACY_SIGN) for form in forms}
+        if not line.isascii():
             patterns |= {self._as_bytes(composed, name) for name in LEGACY_ENCODINGS}
-            patterns.add("".join(map(_as_in_json, composed)))
+            patterns.add("".join(map(self._as_in_json, composed)))
         # The last byte of a no-break space. A choice at each space would slow the search by half.
-        if later := "|".join(map(_literal, line.split()[1:])):
+        if later := "|".join(map(self._literal, line.split()[1:])):
             patterns.add(rf"(?-u:[\xa0\xaf])(?:{later})")
         return sorted(filter(None, patterns))
+
+    @cached_property
+    def _alike(self) -> dict[str, str]:
+        return {x: group for group in look_alikes(self.needle).values() for x in group}
+
+    def _literal(self, text: str, also: str = "") -> str:
+        """A quote or a dash fits its look-alikes, and `also`."""
+        return "".join(
+            f"(?:[{_escaped(self._alike[x])}]{also})"
+            if x in self._alike and x != " "
+            else _escaped(x)
+            for x in text
+        )
+
+    def _as_in_json(self, letter: str) -> str:
+        if letter.isascii():
+            return self._literal(letter)
+        codes = sorted({ord(case[0]) for case in (letter, letter.lower(), letter.upper())})
+        return rf"\\u(?i:{'|'.join(f'{code:04x}' for code in codes)})"
 
     def _as_bytes(self, text: str, encoding: str) -> str:
         """Empty if the encoding cannot hold the text."""
@@ -77,28 +95,13 @@ class Query:
         for letter in text:
             spellings = []
             cases = {letter} if self.match_case else {letter, letter.lower(), letter.upper()}
-            for case in _ALIKE.get(letter, cases):
+            for case in cases if letter == " " else self._alike.get(letter, cases):
                 with suppress(UnicodeEncodeError):
                     spellings.append("".join(f"\\x{byte:02x}" for byte in case.encode(encoding)))
             if not spellings:
                 return ""
             pieces.append(f"(?:{'|'.join(sorted(spellings))})")
         return f"(?-ui:{''.join(pieces)})"
-
-
-def _literal(text: str, also: str = "") -> str:
-    """A quote or a dash fits its look-alikes, and `also`."""
-    return "".join(
-        f"(?:[{_escaped(_ALIKE[letter])}]{also})" if letter in _ALIKE else _escaped(letter)
-        for letter in text
-    )
-
-
-def _as_in_json(letter: str) -> str:
-    if letter.isascii():
-        return _literal(letter)
-    codes = sorted({ord(case[0]) for case in (letter, letter.lower(), letter.upper())})
-    return rf"\\u(?i:{'|'.join(f'{code:04x}' for code in codes)})"
 
 
 def _escaped(text: str) -> str:

@@ -221,3 +221,8 @@ def test_every_spelling_is_found_at_once(names):
     names.make(*(f"code/shop/{name}" for name in [*forms, "new 2.txt", "the mail.txt"]))
     for query, expected in {"w2": forms[:2], "email": forms[2:]}.items():
         assert sorted(names.find(query)) == [f"code/shop/{name}" for name in expected]
+
+
+def test_a_slip_is_not_taken_for_two_words(names):
+    names.make("code/shop/Makefile", "code/shop/make_field.py")
+    assert names.find("makefie") == ["code/shop/Makefile"]

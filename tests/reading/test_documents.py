@@ -10,9 +10,8 @@ from pypdf import PdfWriter
 
 from sfiles.base.refusal import Refusal
 from sfiles.reading.documents import read_document
-from sfiles.reading.files import media_type
 from sfiles.reading.kinds import OLD_OFFICE, kind_of
-from sfiles.reading.paging import Wanted
+from sfiles.reading.paging import Wanted, media_type
 from tests.reading.samples import docx, image, numbered, paragraph, pdf, xlsx
 
 

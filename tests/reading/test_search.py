@@ -263,6 +263,14 @@ def test_escapes_and_hard_spaces_are_seen_through(put, find, read, typed, stored
     assert list(numbered(read(path, containing=typed).text)) == [2]
 
 
+@pytest.mark.parametrize("sign", ["—", "’", "\xa0", "-"])
+def test_a_sign_alone_is_sought_as_it_stands(put, find, read, sign):
+    lines = ["a—b", "a’b", "a\xa0b", "a-b", "a'b c"]
+    path = put("a.txt", "\n".join(lines))
+    for text in (find(sign).text, read(path, containing=sign).text):
+        assert list(numbered(text).values()) == [f"a{sign}b"]
+
+
 def test_a_log_with_zero_bytes_far_down_is_searched(put, find):
     put("a.txt", b"line\n" * 3000 + b"\0\0\nneedle\n")
     assert numbered(find("needle").text) == {3002: "needle"}
