@@ -57,10 +57,10 @@ class Query:
         if self.regex:
             return [self.pattern, *([_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else [])]
         line = max(self.needle.split("\n"), key=len)[:100]
-        line = _BEFORE_AN_ACCENT.sub("", line)
-        line = "".join(self._alike.get(letter, letter)[0] for letter in line)
+        typed = _BEFORE_AN_ACCENT.sub("", line)
+        line = "".join(self._alike.get(letter, letter)[0] for letter in typed)
         composed = unicodedata.normalize("NFC", line)
-        forms = {line, composed, unicodedata.normalize("NFD", line)}
+        forms = {typed, composed, unicodedata.normalize("NFD", line)}
         patterns = {self._literal(form, _LEGACY_SIGN) for form in forms}
         if not line.isascii():
             patterns |= {self._as_bytes(composed, name) for name in LEGACY_ENCODINGS}

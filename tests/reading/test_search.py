@@ -255,6 +255,7 @@ def test_quotes_and_dashes_match_their_look_alikes(put, find, read, name, typed)
         ("by 1 March", "by 1\xa0March".encode()),
         ("by 1 March", b"by\xa01 March"),
         ("by 1\xa0March", b"by 1 March"),
+        ("Total\xa0", "Total\xa0:".encode()),
     ],
 )
 def test_escapes_and_hard_spaces_are_seen_through(put, find, read, typed, stored):
