@@ -81,7 +81,9 @@ class Gate:
     def __init__(self, data: DataFolder) -> None:
         self.protected = Protected(data)
         self.rules = Rules(data / "folders.toml", self.protected)
-        self.last_resort: Path | None = None  # a grant where a bare new name is not meant to go
+        self.last_resort: Path | None = (
+            None  # a grant that a bare name means only if none else fits
+        )
 
     def roots(self) -> list[Checked]:
         """The outermost granted folders that are there now."""
@@ -123,6 +125,10 @@ class Gate:
             refuse_windows_tricks(path)
         target = real(path)
         rule = self._rule_for(path, target)
+        # The rule for the name holds too, as its folder may have been swapped for a link.
+        named = self.rules.governing(Path(os.path.normpath(path))) if path != target else None
+        if named and named.access == "deny":
+            raise _closed(path)
         if any(is_secret(name, like) for name in {path, target}) or self._hides_secret(
             target, rule
         ):
@@ -131,7 +137,7 @@ class Gate:
                 "Ask the user for what you need.",
             )
         if write:
-            self._require_writable(target, rule)
+            self._require_writable(target, named if named and named.access == "read" else rule)
         return Checked(target, rule)
 
     def closed_inside(self, folder: Path) -> list[Path]:
@@ -153,24 +159,28 @@ class Gate:
             return respell(path, self._is_on_the_way)
         options = [respell(option, self._is_on_the_way) for option in self._readings(path)]
         if not options:
-            raise NotGranted(
-                "No folder is granted yet.", "Ask the user to grant one in sfiles (key g)."
-            )
+            raise self.nothing_granted()
         open_options = [option for option in options if self._is_on_the_way(option)] or options[:1]
         # The reading with the fewest missing names wins: for a new file, where its folder exists.
         fewest = min(map(_missing_names, open_options))
         best = {real(o): o for o in reversed(open_options) if _missing_names(o) == fewest}
+        if self.last_resort and len(best) > 1:
+            best = {at: o for at, o in best.items() if at.parent != self.last_resort} or best
         if len(best) > 1 and not (to_read and fewest):
             listed = " or ".join(show_path(option) for option in sorted(best.values())[:5])
             raise Refusal(f"{one_line(typed)} could be {listed}.", "Send the full path.")
         return best.popitem()[1]
 
+    def nothing_granted(self) -> Refusal:
+        if gone := [rule for rule in self.rules.granted if rule.missing]:
+            return _unplugged(gone[0])
+        return NotGranted(
+            "No folder is granted yet.", "Ask the user to grant one in sfiles (key g)."
+        )
+
     def missing(self, checked: Checked) -> Missing:
         if checked.rule.missing:
-            return Missing(
-                f"The granted folder {show_path(checked.rule.path)} is missing.",
-                "Ask the user whether its disk is plugged in.",
-            )
+            return _unplugged(checked.rule)
         near = ", ".join(map(show_path, self._nearest(checked)))
         return Missing(
             f"{checked} does not exist.",
@@ -190,6 +200,8 @@ class Gate:
         # A rule inside another grant is a place to find a file, but not a second place to make one.
         outermost = [folder for folder in folders if not self.rules.governing(folder.parent)]
         outermost = [folder for folder in outermost if folder != self.last_resort]
+        if not relative.parts:
+            return outermost or folders
         return named + [
             path
             for folder in folders
@@ -212,7 +224,7 @@ class Gate:
         if what:
             raise Refusal(f"{shown} is in {what}, which cannot be granted.", "Leave it alone.")
         if rule:
-            raise Refusal(f"The user has closed {shown} to you.", "Leave it alone.")
+            raise _closed(path)
         if self.rules.governing(path):
             raise Refusal(
                 f"{shown} leads outside the granted folder.",
@@ -266,6 +278,17 @@ class Gate:
         found = [path for path in nearby if folded(path.name) == name]
         found += [broken.parent / name for name in names]
         return [path for path in dict.fromkeys(found) if self.passes(path)][:3]
+
+
+def _closed(path: Path) -> Refusal:
+    return Refusal(f"The user has closed {show_path(path)} to you.", "Leave it alone.")
+
+
+def _unplugged(rule: Rule) -> Missing:
+    return Missing(
+        f"The granted folder {show_path(rule.path)} is missing.",
+        "Ask the user whether its disk is plugged in.",
+    )
 
 
 def _missing_names(path: Path) -> int:

@@ -27,7 +27,7 @@ class Rule:
 
     @property
     def missing(self) -> bool:
-        return not self.path.is_dir()
+        return not self.path.is_dir() or self.path.is_symlink()
 
 
 class Rules:
@@ -43,9 +43,10 @@ class Rules:
         self.refresh()
 
     def refresh(self) -> bool:
-        """Returns whether the file had changed."""
+        """Returns whether the file had changed, or a denied folder had moved behind a link."""
         with self._lock:
-            if (now := signature(self._file)) == self._seen:
+            moved = any(r.access == "deny" and real(r.path) != r.path for r in self.all)
+            if (now := signature(self._file)) == self._seen and not moved:
                 return False
             self._seen = now
             try:

@@ -115,6 +115,7 @@ def test_a_granted_folder_swapped_for_a_link_grants_nothing(gate, data, shop, ho
         ".env.local",
         ".env.",
         "prod.env",
+        *(".env~", "#.env#", ".env copy", ".env-prod", ".env_local", "id_rsa.bak", ".npmrc (2)"),
         "id_rsa",
         "a.PEM",
         "server.key",
@@ -136,7 +137,16 @@ def test_secrets(gate, shop, name):
 
 
 @pytest.mark.parametrize(
-    "name", [".env.example", ".env.sample", "birth-certificate.pdf", "credentials.py", "talk.key"]
+    "name",
+    [
+        ".env.example",
+        ".env-sample",
+        ".env.sample",
+        ".envoy",
+        "birth-certificate.pdf",
+        "credentials.py",
+        "talk.key",
+    ],
 )
 def test_what_only_sounds_secret(gate, shop, name):
     assert gate.check(write(shop / name, b"PK\x03\x04"), write=True)

@@ -117,6 +117,7 @@ async def test_attachments_and_granted_files_do_not_get_in_each_others_way(desk,
     assert "1|from the chat" in await desk.call(
         "search_in_files", text="chat", folder="attached/notes.txt"
     )
+    assert "1|granted" in await desk.call("read_file", path="notes.txt")
     assert "shop/new.txt" in await desk.call("propose_new_file", path="new.txt", content="x")
 
 

@@ -16,11 +16,13 @@ from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import repeat_of, submit
 from sfiles.base.display import one_line, show_numbers
+from sfiles.base.patterns import plain_globs
 from sfiles.base.refusal import Refusal
 from sfiles.changes import trees
 from sfiles.changes.proposal import NewFolder, Proposal
 
-_MAGIC = re.compile(r"[*?\[]")
+_MAGIC = re.compile(r"[*?\[{]")
+_MOST_CHOICES = 64
 
 
 def copy_files(call: Call, source: str, destination: str) -> Reply:
@@ -117,6 +119,9 @@ def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Check
     parts = tidy(typed).parts
     fixed = next(index for index, part in enumerate(parts) if _MAGIC.search(part))
     base, pattern = ctx.gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
+    # A folder may really be called `[id]`.
+    while len(pattern) > 1 and (base / pattern[0]).is_dir() and ctx.gate.passes(base / pattern[0]):
+        base, pattern = ctx.gate.check(base / pattern[0]).path, pattern[1:]
     matches: dict[Path, Checked] = {}
     for path in islice(_glob(ctx, base, pattern), trees.MOST_FILES + 1):
         if any(folder in matches for folder in path.parents) or ctx.gate.hides(path):
@@ -133,13 +138,14 @@ def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Check
 def _glob(ctx: Context, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path]:
     """Like Path.glob, but it never enters a link or a closed folder, and ignores case."""
     first, rest = pattern[0], pattern[1:]
+    choices = list(islice(plain_globs(first.casefold()), _MOST_CHOICES))
     if first == "**":
         yield from _glob(ctx, folder, rest or ("*",))
     for name in sorted(names_in(folder)):
         path = folder / name
         if name in READ_ONLY_FOLDERS or (name[0] == "." and first[0] != "."):
             continue
-        if first != "**" and not fnmatchcase(name.casefold(), first.casefold()):
+        if first != "**" and not any(fnmatchcase(name.casefold(), c) for c in choices):
             continue
         if first != "**" and not rest:
             yield path

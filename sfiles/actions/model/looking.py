@@ -18,7 +18,6 @@ from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 from sfiles.reading import files, listing, search
 
-_NOTHING_GRANTED = "No folder is granted yet. Ask the user to grant one in sfiles (key g)."
 _MOST_HITS = 30
 
 
@@ -84,7 +83,7 @@ def search_in_files(
 ) -> Reply:
     ctx = call.ctx
     if not (folders := [attachments.open_named(ctx, folder)[0]] if folder else ctx.gate.roots()):
-        raise Refusal(_NOTHING_GRANTED)
+        raise ctx.gate.nothing_granted()
     query = search.Query(
         text=text,
         glob=glob,
@@ -133,7 +132,9 @@ def _overview(ctx: Context, room: int) -> str:
     if attached := ", ".join(attachments.names(ctx)):
         head.append(f"Attached in the chat (use the name as path): {one_line(attached)}")
     rules = ctx.gate.rules.granted
-    head += ["Granted folders:", *map(_describe, rules)] if rules else [_NOTHING_GRANTED]
+    head += (
+        ["Granted folders:", *map(_describe, rules)] if rules else [str(ctx.gate.nothing_granted())]
+    )
     text, roots = "\n".join(head), ctx.gate.roots()
     # The overview is a model's first call, so it stays small even when there is room.
     share = (min(room, 4000) - len(text)) // max(1, len(roots))

@@ -33,6 +33,8 @@ async def run_script(call: Call, name: str = "", folder: str = "") -> Reply:
 
 def run_command(call: Call, command: str, folder: str = "") -> Reply:
     ctx, settings = call.ctx, call.ctx.settings
+    if not folder and len(roots := ctx.gate.roots()) > 1:
+        raise Refusal("Where should it run?", f"Send folder, such as {roots[0]}")
     place = ctx.gate.check(ctx.gate.folder(folder or ".").path, write=True)
     built = shell_command(command, place, settings.shell_allow, settings.shell_deny)
     name = shortened(one_line(command.strip()), 40)

@@ -27,10 +27,12 @@ _GRANTED = {
 }
 
 
-def folder_named(ctx: Context, typed: str, cwd: Path) -> Path:
+def folder_named(ctx: Context, typed: str, cwd: Path, *, to_revoke: bool = False) -> Path:
     """A path from `cwd`, or else the bare name of a folder that has a rule."""
     literal = cwd / typed
     path = literal if "\0" not in typed and os.path.isdir(literal) else cwd / tidy(typed)
+    if to_revoke and ctx.gate.rules.exactly(link := real(path.parent) / path.name):
+        return link  # The rule stays on a folder that has been swapped for a link.
     named = [rule.path for rule in ctx.gate.rules.all if folded(rule.path.name) == folded(typed)]
     return named[0] if len(named) == 1 and not os.path.isdir(path) else real(path)
 

@@ -96,7 +96,9 @@ def _steps(ctx: Context, order: Order, cwd: Path) -> Iterator[Callable[[], str]]
 def _single(ctx: Context, order: Order, cwd: Path) -> str:
     if order.refused:
         raise Refusal(order.refused)
-    folder = folders.folder_named(ctx, order.folder, cwd) if order.folder else None
+    folder = None
+    if order.folder:
+        folder = folders.folder_named(ctx, order.folder, cwd, to_revoke=order.verb == "revoke")
     match order.verb, folder:
         case "status", _:
             return reports.status_json(ctx) if order.option == "json" else reports.status(ctx)
