@@ -2,7 +2,9 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from sfiles.access.paths import folded, within
@@ -12,7 +14,9 @@ from sfiles.changes.proposal import Copy, Edit, NewFile, Proposal
 
 DEFAULT_SECONDS = 2 * 3600
 BUDGET = 60
-_DECLARES_COMMANDS = frozenset({"package.json", "pyproject.toml", "cargo.toml"})
+_DECLARES_COMMANDS = frozenset(
+    {"package.json", "pyproject.toml", "cargo.toml", "justfile", "taskfile.yml", "tox.ini"}
+)
 _MAKEFILES = ("makefile", ".mk", ".mak", ".make")
 _WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".lnk")
 
@@ -37,7 +41,7 @@ class AutoApply:
         return f"{show_path(self.folder)} ({left})"
 
 
-def why_it_must_wait(proposal: Proposal, grant: Path) -> str:
+def why_it_must_wait(proposal: Proposal, grant: Path, makefiles: Sequence[Path]) -> str:
     """Empty if auto-apply may make it. `grant` is the outermost granted folder that holds it."""
     change = proposal.change
     if not isinstance(change, Edit | NewFile | Copy):
@@ -51,7 +55,12 @@ def why_it_must_wait(proposal: Proposal, grant: Path) -> str:
         touched += [(entry.source, entry.target) for entry in change.entries if entry.target]
     for content_at, path in touched:
         name = folded(path.name)
-        if name in _DECLARES_COMMANDS or name.startswith("makefile") or name.endswith(_MAKEFILES):
+        is_included = any(
+            file.parent == path.parent and fnmatchcase(name, folded(file.name))
+            for file in makefiles
+        )
+        is_makefile = is_included or name.startswith("makefile") or name.endswith(_MAKEFILES)
+        if is_makefile or name in _DECLARES_COMMANDS:
             return f"{path.name} declares commands"
         if any(part.startswith(".") for part in path.parts[len(grant.parts) :]):
             return "it touches a dot-named file or folder"

@@ -8,6 +8,7 @@ from itertools import islice
 
 from sfiles.base.display import hidden_characters
 from sfiles.base.encoding import split_lines
+from sfiles.base.patterns import LOOK_ALIKES
 
 MOST_PLACES = 10_000
 LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
@@ -18,7 +19,6 @@ _PLAIN_WORD = re.compile("[A-Za-z]+(?![\u0300-\u036f])")
 _JOINT = re.compile(r"[^\W_]_*\0_*[^\W_]|\d(?:\0\.|\.\0)\d")
 _SPELLED = re.compile(r"[␀-␟]|<(?:U\+)?[0-9A-F]+>")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
-_LOOK_ALIKES = ("'‘’‚‛′", '"“”„‟″', "-‐‑‒–—―−", " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000")
 
 
 @dataclass(frozen=True)
@@ -202,7 +202,7 @@ def _shifted(text: str, shift: Callable[[str], str | None]) -> str | None:
 
 def _look_alikes(text: str, old: str, new: str) -> Iterator[Place]:
     def either_form(letter: str) -> str:
-        alike = next((group for group in _LOOK_ALIKES if letter in group), letter)
+        alike = next((group for group in LOOK_ALIKES if letter in group), letter)
         forms = {*alike, unicodedata.normalize("NFD", letter)}
         return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
 

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import tomllib
 import warnings
@@ -24,14 +25,18 @@ _PLACEHOLDERS = (
     rf"{_COMMENT}{_REST}(?: of(?: the)?)?(?: {_THINGS})? {_LEFT_OUT}\W*",
     rf"{_COMMENT}(?:rest of(?: the)?|existing) {_THINGS}(?: (?:goes )?here)?\W*",
 )
-_PLACEHOLDER = re.compile(rf"(?im)^[ \t]*(?:{'|'.join(_PLACEHOLDERS)})$")
+_AFTER_CODE = rf"(?:#|//|/\*|<!--)[ \t]*{_DOTS}[ (]*{_REST}.*"  # a();  // ... rest unchanged
+_PLACEHOLDER = re.compile(rf"(?im)(?:^[ \t]*(?:{'|'.join(_PLACEHOLDERS)})|{_AFTER_CODE})$")
+_BARE_DOTS = re.compile(rf"(?:#|//|/\*|<!--)[ \t]*{_DOTS}[ \t]*(?:\*/|-->|$)", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"(?m)^ *(\d{1,9})\|")
 _FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
+_NEARBY = 10_000
 _LARGEST_PARSED = 2 * 10**6
 _PARSERS: dict[str, tuple[str, Callable[[str], object]]] = {
     ".py": ("Python", ast.parse),
     ".pyi": ("Python", ast.parse),
     ".json": ("JSON", json.loads),
+    ".ipynb": ("JSON", json.loads),
     ".toml": ("TOML", tomllib.loads),
 }
 
@@ -50,6 +55,10 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
         yield f"It deletes a large part of the file: {amount}."
     elif lost_lines >= 2 and old.strip() == with_newlines(text).strip():
         yield f"It replaces the whole file, with {lost_lines} lines fewer."
+    elif lost_lines > 0 and len(_BARE_DOTS.findall(new)) > len(_BARE_DOTS.findall(old)):
+        yield "A comment of dots takes the place of real lines, like a placeholder."
+    if len(places) == 1 and _doubles_lines(text, after, places[0].start):
+        yield "It adds lines that already stand right there, so they would stand twice."
     if word := next(filter(None, (_cut_word(text, place) for place in places)), ""):
         yield f"The passage starts or ends inside a word: {shortened(word, 60)}"
     if _loses_indent(text, places[0]):
@@ -93,6 +102,17 @@ def _cut_word(text: str, place: Place) -> str:
         if cuts_word(left, right):
             return re.split(r"\s", left)[-1] + re.split(r"\s", right)[0]
     return ""
+
+
+def _doubles_lines(before: str, after: str, at: int) -> bool:
+    """As when a model sends an insertion a second time, with a little more or less around it."""
+    start, grown = max(0, at - _NEARBY), len(after) - len(before)
+    old, new = before[start : at + _NEARBY], after[start : at + _NEARBY + grown]
+    alike = len(os.path.commonprefix([old, new]))  # noqa: RUF071
+    added = new[alike : alike + grown]
+    is_insertion = grown > 0 and new[alike + grown :] == old[alike:]
+    has_words = "\n" in with_newlines(added) and sum(map(str.isalnum, added)) > 5
+    return is_insertion and has_words and old[:alike].endswith(added)
 
 
 def _loses_indent(text: str, place: Place) -> bool:

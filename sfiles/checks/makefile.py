@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.typed import names_in
+from sfiles.base.locations import real
 from sfiles.checks.commands import Command, digest_of, is_plain_name, role_of
 from sfiles.checks.declared import program_command, text_of
 
@@ -33,6 +34,7 @@ class _Makefile:
     def __init__(self, gate: Gate, file: Path) -> None:
         self._gate, self._folder = gate, file.parent
         self.texts: dict[Path, str] = {}
+        self.includes: list[Path] = []
         self.targets: dict[str, _Target] = defaultdict(_Target)
         self._variables: dict[str, list[str]] = defaultdict(list)
         self._read(file)
@@ -70,6 +72,7 @@ class _Makefile:
             self._variables[found[1]].append(line)
         elif found := _INCLUDE.match(line):
             for name in _words(found[1]):
+                self.includes.append(self._folder / name)
                 for file in self._matching(name):
                     self._read(file)
         elif found := _RULE.match(line):
@@ -89,12 +92,9 @@ class _Makefile:
 
 
 def make_commands(gate: Gate, project: Checked) -> list[Command]:
-    present = names_in(project.path)
     make = program_command("", project.path, ["make"], "other")
-    file = next((name for name in MAKEFILES if name in present), None)
-    if not file or make.unavailable:
+    if make.unavailable or not (makefile := _makefile_of(gate, project)):
         return []
-    makefile = _Makefile(gate, project.path / file)
     make = replace(make, declaration=digest_of("\0".join(makefile.texts.values())))
     phony = makefile.targets[".PHONY"].needs
     # A name with a dot or a slash is a file on the way to something else, unless it is phony.
@@ -113,6 +113,17 @@ def make_commands(gate: Gate, project: Checked) -> list[Command]:
         )
         for name in names[:_MOST_TARGETS]
     ]
+
+
+def included_by_make(gate: Gate, project: Checked) -> list[Path]:
+    """The makefiles, whatever they are called. A name may hold `*`, and its file may be missing."""
+    makefile = _makefile_of(gate, project)
+    return [real(path) for path in [*makefile.texts, *makefile.includes]] if makefile else []
+
+
+def _makefile_of(gate: Gate, project: Checked) -> _Makefile | None:
+    present = names_in(project.path)
+    return next((_Makefile(gate, project.path / n) for n in MAKEFILES if n in present), None)
 
 
 def _words(text: str) -> list[str]:

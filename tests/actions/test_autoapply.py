@@ -45,6 +45,23 @@ async def test_what_could_run_still_waits(desk, shop, name):
     assert not (shop / name).exists()
 
 
+async def test_what_a_makefile_includes_waits_whatever_its_name(desk, shop):
+    await desk.do("autoapply shop")
+    write(shop / "Makefile", "include Makeconf\n-include rules/*.inc local\n")
+    await desk.edit(write(shop / "Makeconf", "lint:\n\techo old\n"), "old", "new")
+    for name in ("rules/a.inc", "local", "rules/a.txt"):
+        await new(desk, name)
+    assert [p.path.name for p in desk.ctx.queue.waiting] == ["Makeconf", "a.inc", "local"]
+
+
+async def test_a_change_that_was_just_undone_is_not_made_again(desk, shop):
+    await desk.do("autoapply shop")
+    await new(desk, "a.txt")
+    await desk.do("undo")
+    assert "undid this same change as #1" in await new(desk, "a.txt")
+    assert not (shop / "a.txt").exists()
+
+
 @posix_only
 async def test_executables_warnings_and_replace_all_wait(desk, shop):
     await desk.do("autoapply shop")

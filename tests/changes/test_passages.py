@@ -201,6 +201,14 @@ BODY = "".join(f"value_{n} = {n}\n" for n in range(40))
         ("a.js", "a()\n", "a()", "b()\n// ... existing code ...", "placeholder"),
         ("a.js", "a()\n", "a()", "b()\n  // rest of the file remains the same", "placeholder"),
         ("a.html", "<p>\n", "<p>", "<p>\n<!-- other items unchanged -->", "placeholder"),
+        ("a.py", "b = 1\n", "b = 1", "b = 2  # ... rest unchanged ...", "placeholder"),
+        ("a.js", "a\n", "a", "function f() { /* ... existing code ... */ }", "placeholder"),
+        ("a.js", "z\na\nb\nc\n", "a\nb\nc", "d\n// ...", "placeholder"),
+        ("a.js", "a\n", "a", "a // ...", None),
+        ("a.py", "import os\nimport re\n", "import os", "import os\nimport re", "twice"),
+        ("a.py", "import re\nimport os\n", "import os", "import re\nimport os", "twice"),
+        ("a.js", "f(\n)\n", "f(", "f(\n)", None),
+        ("a.ipynb", '{"source": ["x = 1"]}', "x = 1", 'x = "a"', "parse as JSON"),
         ("a.txt", "a\nb\n", "a\nb", "1|a\n2|c", "line numbers"),
         ("a.py", BODY, BODY[:-20], "", "large part"),
         ("a.py", "max=10\n", "x=1", "x=2", "inside a word: max=10"),
@@ -245,6 +253,12 @@ async def test_warnings_and_no_false_alarms(desk, shop, name, text, old, new, wa
     await desk.edit(write(shop / name, text), old, new)
     warnings = (await desk.status())["waiting"][0]["warnings"]
     assert any(warning in line for line in warnings) if warning else not warnings
+
+
+async def test_an_edit_with_the_same_result_is_the_same_proposal(desk, shop):
+    file = write(shop / "a.py", "import os\nx = 1\n")
+    first = await desk.edit(file, "import os", "import os\nimport re")
+    assert await desk.edit(file, "x = 1\n", "import re\nx = 1\n") == first
 
 
 async def test_only_an_outside_change_since_reading_is_warned_of(desk, shop):

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from sfiles.access.gate import Checked
 from sfiles.access.paths import within
-from sfiles.actions import auto, carrying, views
+from sfiles.actions import auto, carrying, offering, views
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.base.display import show_numbers
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import why_it_must_wait
 from sfiles.changes.proposal import Proposal
+from sfiles.checks.makefile import included_by_make
 
 _RECENT = 20
 _WAIT = "Call list_proposals with wait=true to hear the decision, or go on."
@@ -20,7 +21,7 @@ def repeat_of(call: Call) -> Reply | None:
     """The answer to a call that was made before and still waits."""
     for proposal in call.ctx.queue.waiting:
         if proposal.request == call.digest and not views.why_stale(call.ctx, proposal):
-            return _already_waiting(proposal)
+            return already_waiting(proposal)
     return None
 
 
@@ -46,13 +47,13 @@ def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
         for other in ctx.queue.waiting:
             is_same = (other.path, other.change) == (draft.path, draft.change)
             if is_same and not views.why_stale(ctx, other):
-                return _already_waiting(other)
+                return already_waiting(other)
         ctx.queue.require_room()
         warnings = draft.warnings
-        if draft.kind != "run" and (rejected := _rejected_before(call, draft)):
+        if draft.kind != "run" and (rejected := _decided_before(call, draft, "rejected")):
             warnings += (f"The user rejected this same change as #{rejected.number}.",)
         proposal = ctx.queue.add(replace(draft, request=call.digest, warnings=warnings))
-        outcome = _auto_apply(ctx, proposal)
+        outcome = _auto_apply(call, proposal)
         if is_waiting := any(other.number == proposal.number for other in ctx.queue.waiting):
             ctx.events.publish("proposal", f"Proposed {proposal}")
     lines = [f"Proposal {proposal}.", *proposal.notes, remark]
@@ -62,21 +63,25 @@ def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
     return Reply("\n".join(filter(None, lines)))
 
 
-def _rejected_before(call: Call, draft: Proposal) -> Proposal | None:
-    rejected = (p for p in call.ctx.queue.decided(_RECENT) if p.state == "rejected")
-    same = (p for p in rejected if (p.path, p.change) == (draft.path, draft.change))
-    return recently(call, "rejected") or next(same, None)
+def _decided_before(call: Call, draft: Proposal, state: str) -> Proposal | None:
+    decided = (p for p in call.ctx.queue.decided(_RECENT) if p.state == state)
+    same = (p for p in decided if (p.path, p.change) == (draft.path, draft.change))
+    return recently(call, state) or next(same, None)
 
 
-def _already_waiting(proposal: Proposal) -> Reply:
+def already_waiting(proposal: Proposal) -> Reply:
     return Reply(f"Proposal #{proposal.number} is this same one and still waits. {_WAIT}")
 
 
-def _auto_apply(ctx: Context, proposal: Proposal) -> str:
+def _auto_apply(call: Call, proposal: Proposal) -> str:
+    ctx = call.ctx
     if proposal.kind == "run" or not (automatic := auto.covering(ctx, proposal.path)):
         return ""
     grant = next(root for root in ctx.gate.rules.roots if within(proposal.path, root))
-    if reason := why_it_must_wait(proposal, grant):
+    if undone := _decided_before(call, proposal, "undone"):
+        return f"Auto-apply left it: the user undid this same change as #{undone.number}."
+    included = [name for p in offering.projects(ctx) for name in included_by_make(ctx.gate, p)]
+    if reason := why_it_must_wait(proposal, grant, included):
         return f"Auto-apply left it: {reason}."
     try:
         made, commit = carrying.make(ctx, proposal, tell=False)

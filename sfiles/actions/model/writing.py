@@ -1,16 +1,24 @@
 """Proposing edits and new files."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 
 from sfiles.access.gate import Checked
+from sfiles.actions import views
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.submitting import recently, repeat_of, require_not_pending, submit
+from sfiles.actions.model.submitting import (
+    already_waiting,
+    recently,
+    repeat_of,
+    require_not_pending,
+    submit,
+)
 from sfiles.base.display import one_line
 from sfiles.base.encoding import NotText
 from sfiles.base.refusal import Refusal
-from sfiles.changes.drafts import Located, ShowsLines, draft_edit, locate
+from sfiles.changes.drafts import ShowsLines, draft_edit, locate
 from sfiles.changes.edits import LARGEST_EDITABLE, is_made, spliced
 from sfiles.changes.metadata import is_read_only
 from sfiles.changes.passages import with_newlines
@@ -58,8 +66,19 @@ def propose_edit(
         except ShowsLines:
             ctx.seen.note(file)
             raise
+        assert isinstance(draft.change, Edit)
+        after, remark = spliced(found.data, draft.change), ""
+        for other in waiting:
+            if (
+                other.number not in draft.parents
+                and (theirs := _after(found.data, other)) is not None
+            ):
+                if theirs == after and not views.why_stale(ctx, other):
+                    return already_waiting(other)
+                if not remark and _after(after, other) is None:
+                    remark = f"It overlaps #{other.number}, so only one of them can be applied."
         warnings = (*draft.warnings, *_file_warnings(ctx, file)) if data else draft.warnings
-        return submit(call, replace(draft, warnings=warnings), _clash(draft, found, waiting))
+        return submit(call, replace(draft, warnings=warnings), remark)
 
 
 def propose_new_file(call: Call, path: str, content: str) -> Reply:
@@ -105,22 +124,11 @@ def _file_warnings(ctx: Context, file: Checked) -> list[str]:
     return [warning for warning, applies in signs.items() if applies]
 
 
-def _clash(draft: Proposal, found: Located, waiting: list[Proposal]) -> str:
-    assert isinstance(draft.change, Edit)
-    after = spliced(found.data, draft.change)
-    for other in waiting:
-        edit = other.change if other.number not in draft.parents else None
-        if isinstance(edit, Edit) and _fits(found.data, edit) and not _fits(after, edit):
-            return f"It overlaps #{other.number}, so only one of them can be applied."
-    return ""
-
-
-def _fits(data: bytes, edit: Edit) -> bool:
-    try:
-        spliced(data, edit)
-    except Stale:
-        return False
-    return True
+def _after(data: bytes, proposal: Proposal) -> bytes | None:
+    """None unless it is an edit that fits."""
+    with suppress(Stale):
+        return spliced(data, proposal.change) if isinstance(proposal.change, Edit) else None
+    return None
 
 
 def _duplicate_warning(call: Call, file: Checked, content: str) -> list[str]:
