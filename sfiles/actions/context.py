@@ -61,7 +61,7 @@ class Context:
         self.filling = threading.Lock()
         self.events = Events(clock)
         self.gate = Gate(data)
-        self.queue = Queue(store, clock)
+        self.queue = Queue(store, data / "last-number", clock)
         self.previews = Previews(self.gate, self.queue)
         self.backups = Backups(data / "backups", store, clock)
         self.journal = Journal(store, self.backups)

@@ -1,6 +1,7 @@
 """Every proposal, stored. The waiting ones are also kept in memory."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,9 @@ _NEXT_TURN = "(SELECT coalesce(max(turn), 0) + 1 FROM proposals)"
 
 
 class Queue:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, counter: Path, clock: Clock) -> None:
         self._store = store
+        self._counter = counter  # the last number once more, in case the store is damaged
         self._clock = clock
         self.waiting: tuple[Proposal, ...] = ()
         self._large: dict[tuple[int, int], Proposal] = {}
@@ -38,6 +40,8 @@ class Queue:
     def add(self, draft: Proposal) -> Proposal:
         with self._store.transaction():
             number = self._store.run("INSERT INTO proposals VALUES (NULL, '', 0, '', '')")
+            with suppress(OSError):
+                self._counter.write_text(str(number), encoding="ascii")
             return self.save(replace(draft, number=number, proposed_at=self._clock()))
 
     def move(self, proposal: Proposal, state: State) -> Proposal:
@@ -66,9 +70,8 @@ class Queue:
         raise Refusal(f"There is no #{number}.")
 
     def state_of(self, number: int) -> State:
-        state: State = self._store.rows("SELECT state FROM proposals WHERE number = ?", number)[0][
-            0
-        ]
+        (row,) = self._store.rows("SELECT state FROM proposals WHERE number = ?", number)
+        state: State = row[0]
         return state
 
     def decided(self, limit: int) -> list[Proposal]:
@@ -90,6 +93,8 @@ class Queue:
 
     def continue_after(self, number: int) -> None:
         """Numbers are never reused, even when the records had to be started afresh."""
+        with suppress(OSError, ValueError):
+            number = max(number, int(self._counter.read_bytes()[:15]))
         self._store.run("INSERT INTO sqlite_sequence VALUES ('proposals', ?)", number)
 
     def _select(self, condition: str, *values: object) -> list[Proposal]:

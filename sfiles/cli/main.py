@@ -62,7 +62,7 @@ def _run(words: list[str]) -> int:
         from sfiles.cli.privacy import privacy
 
         return privacy(data, rest)
-    if name in ("help", "-h", "--help") or (name in USAGE and rest in (["-h"], ["--help"])):
+    if name in ("help", "-h", "--help") or (name in USAGE and rest[-1:] in (["-h"], ["--help"])):
         for usage, meaning in [*_PROGRAMS.items(), *USAGE.values()]:
             print(f"sfiles {usage}\n    {meaning}")
         print("sfiles and sfiles serve take --port N; 0 picks a free port.")

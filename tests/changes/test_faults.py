@@ -141,12 +141,13 @@ async def test_records_that_cannot_be_written_stop_the_change(desk, shop):
 async def test_a_damaged_database_is_set_aside_and_numbers_go_on(gate, data, shop, damage):
     async with opened_desk(data) as desk:
         await desk.do(f"apply {await desk.propose('propose_new_file', path='a', content='a')}")
+        await desk.propose("propose_new_file", path="still-waiting", content="a")
     damaged = damage((data / "state.db").read_bytes())
     write(data / "state.db", damaged)
     assert "set aside" in sfiles("status").stderr
     assert (data / "state.db.damaged").read_bytes() == damaged
     async with opened_desk(data) as desk:
-        assert await desk.propose("propose_new_file", path="b", content="b") == 2
+        assert await desk.propose("propose_new_file", path="b", content="b") == 3
 
 
 def test_a_newer_schema_is_refused_untouched(store, data):

@@ -99,3 +99,10 @@ def test_doctor_names_each_fault_and_its_mend(data, shop, home):
 
 def test_doctor_talks_to_a_running_app(served):
     assert f"ok     Server: answering at {served.url}" in sfiles("doctor").stdout
+
+
+@pytest.mark.parametrize(("flag", "status"), [("--help", 0), ("-h", 0), ("--dry-run", 2)])
+def test_a_flag_after_a_number_is_no_filler(gate, shop, flag, status):
+    sfiles("call", "propose_new_file", "path=a.txt", "content=x")
+    assert sfiles("apply", "1", flag).returncode == status
+    assert not (shop / "a.txt").exists()

@@ -94,7 +94,7 @@ def _way_back(ctx: Context, proposal: Proposal) -> str:
     latest = ctx.queue.applied_to(proposal.path)[:1]
     later = "".join(f" Undo #{p.number} first." for p in latest if p.number != proposal.number)
     backup = f" The earlier version is in {show_path(proposal.backup)}" if proposal.backup else ""
-    return f"Later work is never overwritten.{later}{backup}"
+    return f"Nothing was changed.{later}{backup}"
 
 
 def _announce(ctx: Context, sentence: str) -> str:

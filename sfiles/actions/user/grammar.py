@@ -141,6 +141,8 @@ def _decision(verb: str, rest: str, later: str) -> tuple[Order, str]:
     if verb == "reject" and (because := re.search(r"(?i)\bbecause\b:?", rest)):
         order = replace(order, text=rest[because.end() :].strip())
         rest, later = rest[: because.start()], ""
+    if re.search(r"(?i)(?:^|\s)--?[a-z]", rest):  # such as --dry-run, which is no filler
+        raise _usage(verb)
     if found := _NUMBERS.match(rest):
         numbers = tuple(dict.fromkeys(map(int, re.findall(r"[0-9]+", found[0]))))
         return replace(order, numbers=numbers), rest[found.end() :]
