@@ -21,6 +21,7 @@ async def test_hits_say_whether_they_are_granted(desk, shop, home):
     )
     assert other in found
     assert "does not exist" in await desk.refused("find_files", query="tax", folder="srcc")
+    assert "no folder ~/nope" in await desk.refused("find_files", query="tax", folder="~/nope")
     assert 'corrected to "documents"' in await desk.call("find_files", query="docuemnts")
     await desk.refused("read_file", path="~/Documents/2023/tax.pdf")
     assert [request.folder for request in desk.ctx.requests] == [home / "Documents" / "2023"]

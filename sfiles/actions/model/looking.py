@@ -114,7 +114,10 @@ def fitting(lines: list[str], room: int) -> Iterator[str]:
 def _folder_to_search(ctx: Context, typed: str) -> Path:
     """Names can be found outside the grants too, so a bare name may be in the home folder."""
     if (path := tidy(typed)).is_absolute():
-        return real(ctx.gate.locate(typed))
+        # A closed folder gets the same answer, so that its name gives nothing away.
+        if not os.path.isdir(folder := real(ctx.gate.locate(typed))) or ctx.gate.hides(folder):
+            raise Refusal(f"There is no folder {show_path(path)} to search.", "Send no folder.")
+        return folder
     try:
         return ctx.gate.folder(typed).path
     except Refusal:
