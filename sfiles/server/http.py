@@ -47,11 +47,19 @@ async def listening(
             finally:
                 for task in site.requests:
                     task.cancel()
-                server.should_exit = True
+                server.closing.set()
                 await serving
 
 
 class _Uvicorn(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.closing = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second, which was a third of the idle app's work."""
+        await self.closing.wait()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """The app handles signals, or the terminal would be left raw."""
