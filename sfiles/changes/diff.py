@@ -77,8 +77,8 @@ def opcodes(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[Opco
     from rapidfuzz.distance import Indel, Levenshtein
 
     # Only the middle is numbered: an edit leaves most of a large file as it was.
-    head = _alike(old, new)
-    tail = _alike(old[head:][::-1], new[head:][::-1])
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     numbers: dict[str | bytes, int] = {}
     left, right = (
         [numbers.setdefault(item, len(numbers)) for item in side[head : len(side) - tail]]
@@ -98,7 +98,7 @@ def opcodes(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[Opco
     return [*codes, ending] if tail else codes
 
 
-def _alike(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> int:
+def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
     """How many items both start with."""
     return sum(takewhile(bool, map(eq, old, new)))
 

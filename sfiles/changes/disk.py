@@ -14,6 +14,7 @@ from typing import BinaryIO
 from sfiles.base.display import show_path
 from sfiles.base.locations import real
 from sfiles.base.records import stored
+from sfiles.changes.diff import shared_start
 from sfiles.changes.metadata import copy_metadata, is_read_only
 from sfiles.changes.steps import Content, Put, Rename, Stale, Step, content_at, is_named
 
@@ -103,7 +104,7 @@ def is_torn(step: Put) -> bool:
     # Putting the old version back can be cut off too, so there may be three stretches.
     position = 0
     for version in (old, new, old):
-        position += len(os.path.commonprefix([found[position:], version[position:]]))  # noqa: RUF071
+        position += shared_start(found[position:], version[position:])
     return position == len(found) and min(len(old), len(new)) <= len(found) <= longest
 
 

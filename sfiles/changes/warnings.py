@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 import tomllib
 import warnings
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from sfiles.base.display import hidden_characters, shortened
 from sfiles.base.encoding import Decoded
+from sfiles.changes.diff import shared_start
 from sfiles.changes.passages import Place, cuts_word, with_newlines
 
 _COMMENT = r"(?:#|//|/\*|<!--|--|\{/\*|\[|\()[ \t]*"
@@ -108,7 +108,7 @@ def _doubles_lines(before: str, after: str, at: int) -> bool:
     """As when a model sends an insertion a second time, with a little more or less around it."""
     start, grown = max(0, at - _NEARBY), len(after) - len(before)
     old, new = before[start : at + _NEARBY], after[start : at + _NEARBY + grown]
-    alike = len(os.path.commonprefix([old, new]))  # noqa: RUF071
+    alike = shared_start(old, new)
     added = new[alike : alike + grown]
     is_insertion = grown > 0 and new[alike + grown :] == old[alike:]
     has_words = "\n" in with_newlines(added) and sum(map(str.isalnum, added)) > 5

@@ -12,6 +12,7 @@ from rich.text import Text
 from sfiles.actions.user import grammar
 from sfiles.actions.user.grammar import USAGE, Order
 from sfiles.base.display import show_path
+from sfiles.changes.diff import shared_start
 from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.text import fitted, styled
@@ -71,10 +72,9 @@ class Completing(Prompt):
         async def once_listed() -> None:
             await self._feed.fresh()
             if self.app.dialog is self and self.app.popup.field.value == typed and self.menu.items:
-                shared = os.path.commonprefix([item.text for item in self.menu.items])  # noqa: RUF071
-                self.app.popup.write(
-                    shared if len(shared) > len(typed) else self.menu.items[0].text
-                )
+                texts = [item.text for item in self.menu.items]
+                shared = shared_start(min(texts), max(texts))
+                self.app.popup.write(texts[0][:shared] if shared > len(typed) else texts[0])
 
         if self.menu.has_cursor and self.menu.selected:
             self.app.popup.write(self.menu.selected.text)
