@@ -83,7 +83,7 @@ class Load:
             self.memory.append(psutil.Process(pid).memory_info().rss)
 
         asyncio.get_running_loop().add_reader(terminal, os.read, terminal, 65536)
-        chores = [(0.5, press), (5, self.flood), (20, reindex), (1, weigh)]
+        chores = [(0.6, press), (5, self.flood), (20, reindex), (1, weigh)]
         chores.append((5, lambda: self.command("apply", all=True)))
         async with asyncio.TaskGroup() as group:
             background = [group.create_task(_every(*chore)) for chore in chores]
@@ -122,6 +122,7 @@ class Load:
         ]
         print_table("Load", ["", "Result"], rows)
         assert found == wanted and numbered and not status["waiting"]
+        assert " undone:" in log, "Only keys undo, so none of them acted."
         assert not (bugs := self.data / "sfiles.log").exists(), bugs.read_text(encoding="utf-8")
 
 
@@ -140,7 +141,8 @@ def main(calls: int = 20_000) -> None:
         load = Load(DataFolder.find(), make_project(home / "shop", flooding(200_000)))
         for number in range(40):
             write(load.shop / "notes" / f"{number}.txt", "THE END\n")
-        write(load.data / "config.toml", f"[index]\nfolders = [{json.dumps(str(names))}]")
+        settings = f"app.key_seconds = 0.3\nindex.folders = [{json.dumps(str(names))}]"
+        write(load.data / "config.toml", settings)
         sfiles("grant", load.shop, "/files", "trust", load.shop)
         with in_terminal([*SFILES, "--port", "0"]) as (app, terminal):
             while not endpoint.running_url(load.data):
