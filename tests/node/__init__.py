@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,7 +18,7 @@ def node_modules() -> Path:
     npm = need("npm")
     modules = _HERE / "node_modules"
     wanted, installed = (_HERE / "package.json").read_bytes(), modules / ".installed"
-    with FileLock(Path(tempfile.gettempdir()) / "sfiles-tests-npm.lock"):
+    with FileLock(_HERE / "installing.lock"):
         if not installed.exists() or installed.read_bytes() != wanted:
             done = subprocess.run(
                 [npm, "install", "--no-package-lock", "--no-audit", "--no-fund"],
