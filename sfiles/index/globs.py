@@ -15,7 +15,6 @@ from sfiles.index.scan import scan
 from sfiles.index.table import Span
 
 _WILD = re.compile(r"\[.*\]|[*?]")
-# A space parts globs only after a suffix: `tax *.pdf` is not every PDF.
 _BETWEEN_GLOBS = re.compile(r"(?: *[,;|] *| or )(?=\*)")
 _MOST_FORMS = 32
 # Dates are not stored, so each hit costs a `stat`. Granted hits are all dated.
@@ -28,7 +27,8 @@ def is_glob(query: str) -> bool:
 
 def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     """Granted hits come before the others. An entry may be yielded more than once."""
-    query = re.sub(r"(\.\w+) +(?=\*)", r"\1,", query)  # but `tax *.pdf` is not every PDF
+    # A space parts globs only after a suffix: `tax *.pdf` is not every PDF.
+    query = re.sub(r"(\.\w+) +(?=\*)", r"\1,", query)
     forms = (part for form in plain_globs(query) for part in _BETWEEN_GLOBS.split(form))
     globs = [_Glob(form) for form in islice(forms, _MOST_FORMS)]
     for zones in ground.layers:
