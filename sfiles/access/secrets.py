@@ -28,22 +28,20 @@ SECRET_FOLDERS = frozenset(
     {".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "keyrings"}
 )
 _INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.conf")}
-_TEMPLATES = tuple(
-    mark + word for mark in ".-_" for word in ("example", "sample", "template", "dist")
-)
+_TEMPLATES = ("example", "sample", "template", "dist")
 # What editors and file managers add to the name of a copy.
 _COPY_MARKS = re.compile(r"^#|(?:[#~]|\.(?:bak|old|orig|backup)|(?: -)? copy(?: \d+)?| \(\d+\))+$")
 
 
 def is_secret(path: Path, content_at: Path | None = None) -> bool:
     """`content_at` is where the file's bytes are now, if it is about to be copied or moved."""
-    *folders, name = (folded(part) for part in path.parts)
-    name = _COPY_MARKS.sub("", name)
+    *folders, whole_name = (folded(part) for part in path.parts)
+    name = _COPY_MARKS.sub("", whole_name)
     if name in SECRET_NAMES:
         # A source folder called `credentials`, or a virtual environment called `.env`.
         return not os.path.isdir(content_at or path)
     if name.startswith((".env.", ".env-", ".env_")):
-        return not name.endswith(_TEMPLATES)
+        return whole_name[len(".env.") :].rpartition(".")[2] not in _TEMPLATES
     if name.endswith(".key"):
         return not _is_keynote(content_at or path)
     return (

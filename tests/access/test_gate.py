@@ -115,6 +115,8 @@ def test_a_granted_folder_swapped_for_a_link_grants_nothing(gate, data, shop, ho
         ".env.local",
         ".env.",
         "prod.env",
+        ".env.prod-dist",
+        ".env.sample.bak",
         *(".env~", "#.env#", ".env copy", ".env-prod", ".env_local", "id_rsa.bak", ".npmrc (2)"),
         "id_rsa",
         "a.PEM",
