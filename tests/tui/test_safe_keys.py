@@ -84,6 +84,8 @@ async def test_the_wait_is_a_setting(desk, screen, two):
     desk.set("app.key_seconds", 0.3)
     await screen.play("a", 0.35)
     assert waiting(desk) == [2]
+    await screen.press("?")
+    assert "waits 0.3 s" in screen.prose
 
 
 async def test_a_key_shows_at_once_what_it_will_do_and_can_be_cancelled(desk, screen, two):

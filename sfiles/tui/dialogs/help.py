@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sfiles.tui.app import SfilesApp
 
 _ALONE = (
-    "A key that changes something waits 0.7 s, to be sure that it is neither typing nor held down."
+    "A key that changes something waits {:g} s, to be sure that it is neither typing nor held down."
     " Esc cancels it meanwhile."
 )
 
@@ -40,7 +40,7 @@ class Help(Reader):
         ]
 
     def page(self, width: int) -> Page:
-        lines = [styled((_ALONE, "muted"))]
+        lines = [styled((_ALONE.format(self.app.ctx.settings.key_seconds), "muted"))]
         for title, table in self._tables:
             lines += [Text(), styled((title, "strong")), *_columns(table, width)]
         return Page(lines=lines, identity=self)
