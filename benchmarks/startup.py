@@ -11,11 +11,11 @@ from contextlib import contextmanager
 import psutil
 
 from benchmarks.measure import percentile, print_table, ratio_row, scratch_home, verdict
+from tests.rig import SFILES
 
 ROUNDS = 11
 WAITING = 5
 IDLE_SECONDS = 30
-SFILES = [sys.executable, "-m", "sfiles"]
 EMPTY = """
 from textual.app import App
 from textual.widgets import Static

@@ -81,9 +81,8 @@ class Gate:
     def __init__(self, data: DataFolder) -> None:
         self.protected = Protected(data)
         self.rules = Rules(data / "folders.toml", self.protected)
-        self.last_resort: Path | None = (
-            None  # a grant that a bare name means only if none else fits
-        )
+        # A grant that a bare name means only if no other fits.
+        self.last_resort: Path | None = None
 
     def roots(self) -> list[Checked]:
         """The outermost granted folders that are there now."""

@@ -25,9 +25,10 @@ _PLACEHOLDERS = (
     rf"{_COMMENT}{_REST}(?: of(?: the)?)?(?: {_THINGS})? {_LEFT_OUT}\W*",
     rf"{_COMMENT}(?:rest of(?: the)?|existing) {_THINGS}(?: (?:goes )?here)?\W*",
 )
-_AFTER_CODE = rf"(?:#|//|/\*|<!--)[ \t]*{_DOTS}[ (]*{_REST}.*"  # a();  // ... rest unchanged
+_DOTS_COMMENT = rf"(?:#|//|/\*|<!--)[ \t]*{_DOTS}"
+_AFTER_CODE = rf"{_DOTS_COMMENT}[ (]*{_REST}.*"  # a();  // ... rest unchanged
 _PLACEHOLDER = re.compile(rf"(?im)(?:^[ \t]*(?:{'|'.join(_PLACEHOLDERS)})|{_AFTER_CODE})$")
-_BARE_DOTS = re.compile(rf"(?:#|//|/\*|<!--)[ \t]*{_DOTS}[ \t]*(?:\*/|-->|$)", re.MULTILINE)
+_BARE_DOTS = re.compile(rf"{_DOTS_COMMENT}[ \t]*(?:\*/|-->|$)", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"(?m)^ *(\d{1,9})\|")
 _FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
 _NEARBY = 10_000

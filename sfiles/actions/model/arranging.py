@@ -120,8 +120,8 @@ def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Check
     fixed = next(index for index, part in enumerate(parts) if _MAGIC.search(part))
     base, pattern = ctx.gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
     # A folder may really be called `[id]`.
-    while len(pattern) > 1 and (base / pattern[0]).is_dir() and ctx.gate.passes(base / pattern[0]):
-        base, pattern = ctx.gate.check(base / pattern[0]).path, pattern[1:]
+    while pattern[1:] and (inner := ctx.gate.passes(base / pattern[0])) and inner.path.is_dir():
+        base, pattern = inner.path, pattern[1:]
     matches: dict[Path, Checked] = {}
     for path in islice(_glob(ctx, base, pattern), trees.MOST_FILES + 1):
         if any(folder in matches for folder in path.parents) or ctx.gate.hides(path):

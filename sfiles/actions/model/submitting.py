@@ -64,9 +64,10 @@ def submit(call: Call, draft: Proposal, remark: str = "") -> Reply:
 
 
 def _decided_before(call: Call, draft: Proposal, state: str) -> Proposal | None:
-    decided = (p for p in call.ctx.queue.decided(_RECENT) if p.state == state)
-    same = (p for p in decided if (p.path, p.change) == (draft.path, draft.change))
-    return recently(call, state) or next(same, None)
+    decided = [p for p in call.ctx.queue.decided(_RECENT) if p.state == state]
+    same_call = (p for p in decided if p.request == call.digest)
+    same_change = (p for p in decided if (p.path, p.change) == (draft.path, draft.change))
+    return next(same_call, None) or next(same_change, None)
 
 
 def already_waiting(proposal: Proposal) -> Reply:

@@ -66,19 +66,8 @@ def propose_edit(
         except ShowsLines:
             ctx.seen.note(file)
             raise
-        assert isinstance(draft.change, Edit)
-        after, remark = spliced(found.data, draft.change), ""
-        for other in waiting:
-            if (
-                other.number not in draft.parents
-                and (theirs := _after(found.data, other)) is not None
-            ):
-                if theirs == after and not views.why_stale(ctx, other):
-                    return already_waiting(other)
-                if not remark and _after(after, other) is None:
-                    remark = f"It overlaps #{other.number}, so only one of them can be applied."
         warnings = (*draft.warnings, *_file_warnings(ctx, file)) if data else draft.warnings
-        return submit(call, replace(draft, warnings=warnings), remark)
+        return _submit_edit(call, replace(draft, warnings=warnings), found.data, waiting)
 
 
 def propose_new_file(call: Call, path: str, content: str) -> Reply:
@@ -122,6 +111,20 @@ def _file_warnings(ctx: Context, file: Checked) -> list[str]:
         ),
     }
     return [warning for warning, applies in signs.items() if applies]
+
+
+def _submit_edit(call: Call, draft: Proposal, data: bytes, waiting: list[Proposal]) -> Reply:
+    """A waiting edit of the same bytes may have the same result, or stand in this one's way."""
+    assert isinstance(draft.change, Edit)
+    after, remark = spliced(data, draft.change), ""
+    for other in waiting:
+        if other.number in draft.parents or (theirs := _after(data, other)) is None:
+            continue
+        if theirs == after and not views.why_stale(call.ctx, other):
+            return already_waiting(other)
+        if not remark and _after(after, other) is None:
+            remark = f"It overlaps #{other.number}, so only one of them can be applied."
+    return submit(call, draft, remark)
 
 
 def _after(data: bytes, proposal: Proposal) -> bytes | None:
