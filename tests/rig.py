@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sfiles.actions import lifecycle
-from sfiles.actions.user import grammar, orders
+from sfiles.actions.user import execute, grammar
 from sfiles.actions.user.settings import change_setting
 from sfiles.server.dispatch import call_tool
 from tests.needs import UNDER_WINE
@@ -75,7 +75,9 @@ class Desk:
         )
 
     async def command(self, line):
-        return await asyncio.to_thread(orders.carry_out, self.ctx, grammar.parse(line), Path.home())
+        return await asyncio.to_thread(
+            execute.carry_out, self.ctx, grammar.parse(line), Path.home()
+        )
 
     async def do(self, line):
         outcome = await self.command(line)

@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args
 
 from sfiles.access.paths import within
 from sfiles.access.protected import Protected
+from sfiles.base.app_files import read_toml, signature, write_toml
 from sfiles.base.display import show_path
 from sfiles.base.locations import real
-from sfiles.base.ownfiles import read_toml, signature, write_toml
 from sfiles.base.refusal import Refusal
 
 Access = Literal["write", "read", "deny"]

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from sfiles.actions import attachments, auto, news, offering
+from sfiles.actions import attachments, auto, news, tool_groups
 from sfiles.actions.context import Context
 from sfiles.base import endpoint
+from sfiles.base.app_files import signature
 from sfiles.base.display import counted, show_path
 from sfiles.base.events import Clock
 from sfiles.base.locations import DataFolder
-from sfiles.base.ownfiles import signature
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import load_settings
 from sfiles.base.store import Store
@@ -54,7 +54,7 @@ async def opened(
 def begin_serving(ctx: Context) -> None:
     """What only the app and `serve` do, after their first frame or line."""
     prune_backups(ctx)
-    offering.update(ctx)
+    tool_groups.update(ctx)
     ctx.index.start()
 
 
@@ -85,7 +85,7 @@ def refresh(ctx: Context) -> None:
 
 def rescope(ctx: Context) -> None:
     ctx.index.rescope()
-    offering.update(ctx)
+    tool_groups.update(ctx)
 
 
 def _recover(ctx: Context) -> None:

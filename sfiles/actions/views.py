@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from sfiles.access.rules import Rule
-from sfiles.actions import auto, news, offering, running
+from sfiles.actions import auto, news, running, tool_groups
 from sfiles.actions.context import Connection, Context, Request
-from sfiles.base.ownfiles import signature
+from sfiles.base.app_files import signature
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import AutoApply
 from sfiles.changes.preview import Preview
@@ -67,7 +67,7 @@ def checks(ctx: Context) -> list[Check]:
     """What each project declares, and any other command line that has run in a granted folder."""
     declared = {
         (command.folder, command.name): command
-        for project in offering.projects(ctx)
+        for project in tool_groups.projects(ctx)
         for command in running.commands(ctx, project)
         if command.name not in (running.INSTALL, running.LOG)
     }

@@ -37,7 +37,7 @@ def token(data: DataFolder, role: Role) -> str:
     """Made on first use, then the same for good."""
     import secrets
 
-    from sfiles.base.ownfiles import write_atomically
+    from sfiles.base.app_files import write_atomically
 
     file = data / "tokens.json"
     tokens = _read(file)
@@ -50,7 +50,7 @@ def token(data: DataFolder, role: Role) -> str:
 
 @contextmanager
 def announced(data: DataFolder, port: int) -> Iterator[None]:
-    from sfiles.base.ownfiles import write_atomically
+    from sfiles.base.app_files import write_atomically
 
     try:
         for role, (route, name) in reversed(ROUTES.items()):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sfiles.base.ownfiles import read_toml, write_toml
+from sfiles.base.app_files import read_toml, write_toml
 from sfiles.base.refusal import Refusal
 
 Value = bool | int | float | str | tuple[str, ...]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sfiles.base.ownfiles import unused_name
+from sfiles.base.app_files import unused_name
 from sfiles.base.refusal import Refusal
 
 # Entry N takes the schema from version N to N + 1. Never edit a released entry: add one.

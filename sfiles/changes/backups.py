@@ -6,8 +6,8 @@ import shutil
 import time
 from pathlib import Path
 
+from sfiles.base.app_files import unused_name
 from sfiles.base.events import Clock
-from sfiles.base.ownfiles import unused_name
 from sfiles.base.store import Store
 from sfiles.changes.disk import clone, remove, sync_folder
 from sfiles.changes.steps import Content

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from sfiles.base.app_files import unused_name
 from sfiles.base.display import show_path
-from sfiles.base.ownfiles import unused_name
 from sfiles.base.records import dump, load, stored
 from sfiles.base.refusal import Refusal, why
 from sfiles.base.store import Store

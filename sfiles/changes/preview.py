@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sfiles.access.gate import Gate
+from sfiles.base.app_files import signature
 from sfiles.base.display import show_path, show_size
 from sfiles.base.encoding import Encoding, detect
-from sfiles.base.ownfiles import signature
 from sfiles.base.refusal import Refusal, why
 from sfiles.changes.diff import Diff
 from sfiles.changes.plans import bytes_after, bytes_now, recheck, target_of

@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
+from sfiles.base.app_files import signature
 from sfiles.base.encoding import decode
-from sfiles.base.ownfiles import signature
 from sfiles.base.refusal import Refusal
 from sfiles.changes.passages import with_newlines
 from sfiles.changes.steps import digest_of

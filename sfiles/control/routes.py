@@ -9,7 +9,7 @@ from typing import Any
 from sfiles.actions import requests
 from sfiles.actions.context import Context, Request
 from sfiles.actions.model.call import WAIT_SECONDS, Reply
-from sfiles.actions.user import orders
+from sfiles.actions.user import execute
 from sfiles.actions.user.grammar import Order
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal
@@ -22,7 +22,7 @@ async def control(ctx: Context, call_tool: CallTool, body: Any) -> dict[str, Any
         case {"do": "pin", "orders": list(sent)}:
             return await asyncio.to_thread(_pin, ctx, _orders(sent))
         case {"do": "orders", "orders": list(sent), "cwd": str(cwd)}:
-            return asdict(await asyncio.to_thread(orders.carry_out, ctx, _orders(sent), Path(cwd)))
+            return asdict(await asyncio.to_thread(execute.carry_out, ctx, _orders(sent), Path(cwd)))
         case {"do": "call", "tool": str(tool), "arguments": arguments}:
             reply = await call_tool(tool, arguments)
             return {"refused" if reply.is_error else "done": [reply.text]}
@@ -39,9 +39,9 @@ def _orders(sent: list[Any]) -> list[Order]:
 
 
 def _pin(ctx: Context, given: list[Order]) -> dict[str, Any]:
-    pinned = [orders.pin(ctx, order) for order in given]
+    pinned = [execute.pin(ctx, order) for order in given]
     inferred = [new for old, new in zip(given, pinned, strict=True) if new != old]
-    questions = [orders.question(ctx, order) for order in inferred if not order.refused]
+    questions = [execute.question(ctx, order) for order in inferred if not order.refused]
     return {"orders": list(map(asdict, pinned)), "questions": questions}
 
 

@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+from sfiles.base.app_files import unused_name, write_atomically
 from sfiles.base.display import show_path
 from sfiles.base.endpoint import running_url, token
 from sfiles.base.locations import DataFolder, lmstudio_home, real
-from sfiles.base.ownfiles import unused_name, write_atomically
 from sfiles.base.processes import python_module
 from sfiles.base.refusal import Refusal, why
 from sfiles.base.settings import load_settings

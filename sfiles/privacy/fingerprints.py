@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager, suppress
 from hashlib import blake2s
 from pathlib import Path
 
+from sfiles.base.app_files import write_atomically
 from sfiles.base.events import Clock
 from sfiles.base.locations import DataFolder
-from sfiles.base.ownfiles import write_atomically
 from sfiles.base.refusal import Refusal, why
 from sfiles.base.store import Store
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from sfiles.access.gate import NotGranted
-from sfiles.actions import lifecycle, news, offering, outgoing, requests
+from sfiles.actions import lifecycle, news, outgoing, requests, tool_groups
 from sfiles.actions.context import Context
-from sfiles.actions.model import arranging, forms, looking, scripts, waiting, writing
+from sfiles.actions.model import copy_move, forms, looking, scripts, waiting, writing
 from sfiles.actions.model.call import Call, Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal, why
@@ -18,7 +18,7 @@ from sfiles.changes.drafts import ShowsLines
 from sfiles.server.arguments import repair
 from sfiles.server.tools import GROUPS, TOOLS, Tool, offered
 
-_MODULES = (looking, writing, arranging, waiting, forms, scripts)
+_MODULES = (looking, writing, copy_move, waiting, forms, scripts)
 HANDLERS: dict[str, Callable[..., Any]] = {
     name: next(vars(module)[name] for module in _MODULES if name in vars(module)) for name in TOOLS
 }
@@ -61,7 +61,7 @@ def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]
         ctx.connection.last_call = ctx.clock()
         ctx.connection.calls_since_handoff += 1
         is_due = ctx.connection.calls_since_handoff == _CALLS_BEFORE_HANDOFF + 1
-        if is_due and "project" in offering.update(ctx):
+        if is_due and "project" in tool_groups.update(ctx):
             news.tell(ctx, _HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
     return replace(call, room=outgoing.room_for_body(ctx)).meaning(name, arguments), arguments
@@ -69,9 +69,9 @@ def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]
 
 def _tool_named(ctx: Context, name: str) -> Tool:
     tool = TOOLS.get(name)
-    if tool and (not tool.group or tool.group in offering.update(ctx)):
+    if tool and (not tool.group or tool.group in tool_groups.update(ctx)):
         return tool
-    names = ", ".join(other.name for other in offered(offering.update(ctx)))
+    names = ", ".join(other.name for other in offered(tool_groups.update(ctx)))
     if not tool:
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
     if ctx.settings.value(GROUPS[tool.group]):

@@ -1,6 +1,6 @@
 """After an update has changed the tools, tells the model once what they can now do."""
 
-from sfiles.actions import news, offering
+from sfiles.actions import news, tool_groups
 from sfiles.actions.context import Context
 from sfiles.base.display import shortened
 from sfiles.server.tools import TOOLS, offered
@@ -14,7 +14,7 @@ def announce_changes(ctx: Context) -> None:
     if (known := ctx.store.fact(_FACT)) == now:
         return
     changes = []
-    for tool in offered(offering.update(ctx)) if known else ():
+    for tool in offered(tool_groups.update(ctx)) if known else ():
         description, *arguments = known.get(tool.name, [""])
         if description != tool.description:
             changes.append(f"{tool.name}: {tool.description}")

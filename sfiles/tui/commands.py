@@ -10,7 +10,7 @@ from rich.text import Text
 
 from sfiles.actions import views
 from sfiles.actions.context import Context
-from sfiles.actions.user import folders, orders
+from sfiles.actions.user import execute, folders
 from sfiles.actions.user.grammar import Order
 from sfiles.base.display import counted, show_numbers, show_path, show_span
 from sfiles.base.refusal import Refusal
@@ -37,14 +37,14 @@ def submit(app: "SfilesApp", given: Sequence[Order], seen: Sequence[int | None] 
     cwd = Path.cwd()
 
     def carry_out(chosen: list[Order]) -> None:
-        app.work.act(orders.carry_out, chosen, cwd, then=partial(_report, app, chosen))
+        app.work.act(execute.carry_out, chosen, cwd, then=partial(_report, app, chosen))
 
-    def plan_or_act(ctx: Context) -> _Plan | orders.Outcome:
+    def plan_or_act(ctx: Context) -> _Plan | execute.Outcome:
         plan = _plan(ctx, given, seen, cwd)
-        return plan if plan.questions else orders.carry_out(ctx, plan.orders, cwd)
+        return plan if plan.questions else execute.carry_out(ctx, plan.orders, cwd)
 
-    def ask(plan: _Plan | orders.Outcome) -> None:
-        if isinstance(plan, orders.Outcome):
+    def ask(plan: _Plan | execute.Outcome) -> None:
+        if isinstance(plan, execute.Outcome):
             _report(app, given, plan)
             return
         question, yes = " ".join(plan.questions), partial(carry_out, plan.orders)
@@ -69,7 +69,7 @@ def pause_index(app: "SfilesApp") -> None:
 def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd: Path) -> _Plan:
     plan = _Plan()
     for order in given:
-        pinned = orders.pin(ctx, order)
+        pinned = execute.pin(ctx, order)
         proposals = []
         for number in pinned.numbers:
             try:
@@ -122,7 +122,7 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
     return lines
 
 
-def _report(app: "SfilesApp", given: Sequence[Order], outcome: orders.Outcome) -> None:
+def _report(app: "SfilesApp", given: Sequence[Order], outcome: execute.Outcome) -> None:
     reports = [order.verb for order in given if order.verb in _REPORTS]
     if outcome.done and (
         reports or (len(outcome.done) + len(outcome.refused) > 3 and outcome.refused)

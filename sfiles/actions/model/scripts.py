@@ -2,7 +2,7 @@
 
 from sfiles.access.gate import Checked
 from sfiles.access.paths import within
-from sfiles.actions import handoffs, news, offering, running
+from sfiles.actions import handoffs, news, running, tool_groups
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply
 from sfiles.actions.model.looking import fitting
@@ -80,7 +80,7 @@ def _begin(call: Call, name: str, folder: str) -> Run | Reply:
         return Reply(_listing(ctx, declared, call.room))
     if folder and not any(c.name == name for commands in declared.values() for c in commands):
         # Such as git-status, which belongs to the repository around a package.
-        around = [p for p in offering.projects(ctx) if within(next(iter(declared)).path, p.path)]
+        around = [p for p in tool_groups.projects(ctx) if within(next(iter(declared)).path, p.path)]
         declared |= {project: running.commands(ctx, project) for project in around}
     project, command = _choose(declared, name)
     command.require_available()
@@ -106,7 +106,7 @@ def _begin(call: Call, name: str, folder: str) -> Run | Reply:
 
 
 def _projects(ctx: Context, folder: str) -> list[Checked]:
-    projects = offering.projects(ctx)
+    projects = tool_groups.projects(ctx)
     if folder:
         place = ctx.gate.existing(folder).path
         inside = [project for project in projects if within(project.path, place)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sfiles.access.gate import Checked
 from sfiles.access.paths import within
-from sfiles.actions import auto, carrying, offering, views
+from sfiles.actions import applying, auto, tool_groups, views
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Call, Reply
 from sfiles.base.display import show_numbers
@@ -81,11 +81,11 @@ def _auto_apply(call: Call, proposal: Proposal) -> str:
     grant = next(root for root in ctx.gate.rules.roots if within(proposal.path, root))
     if undone := _decided_before(call, proposal, "undone"):
         return f"Auto-apply left it: the user undid this same change as #{undone.number}."
-    included = [name for p in offering.projects(ctx) for name in included_by_make(ctx.gate, p)]
+    included = [name for p in tool_groups.projects(ctx) for name in included_by_make(ctx.gate, p)]
     if reason := why_it_must_wait(proposal, grant, included):
         return f"Auto-apply left it: {reason}."
     try:
-        made, commit = carrying.make(ctx, proposal, tell=False)
+        made, commit = applying.make(ctx, proposal, tell=False)
     except Refusal as refusal:
         return f"Auto-apply left it: {refusal.reason}"
     auto.keep(ctx, replace(automatic, used=automatic.used + 1))

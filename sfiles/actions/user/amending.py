@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from sfiles.actions import carrying
+from sfiles.actions import applying
 from sfiles.actions.context import Context
 from sfiles.actions.user.deciding import in_state
 from sfiles.base.display import show_path
@@ -72,7 +72,7 @@ def _sides(ctx: Context, number: int) -> tuple[bytes | None, bytes]:
     try:
         return ctx.previews.sides(proposal)
     except Stale as stale:
-        raise carrying.stale_refusal(proposal, stale) from None
+        raise applying.stale_refusal(proposal, stale) from None
 
 
 def _amend(ctx: Context, number: int, before: bytes | None, after: bytes) -> Proposal:
@@ -97,7 +97,7 @@ def _amend(ctx: Context, number: int, before: bytes | None, after: bytes) -> Pro
             )
         )
         message = f"The user amended #{number}; their version waits as #{amended.number}."
-        carrying.settle(ctx, original, "replaced", message)
+        applying.settle(ctx, original, "replaced", message)
     ctx.events.publish("proposal", f"Amended #{number} as {amended}")
     return amended
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from sfiles.access.typed import tidy
 from sfiles.actions import auto, requests, views
 from sfiles.actions.context import Context
-from sfiles.actions.user import folders, orders, reports
+from sfiles.actions.user import execute, folders, reports
 from sfiles.actions.user.grammar import DECISIONS, USAGE, Order
 from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
@@ -49,7 +49,7 @@ def _answer_one(ctx: Context, order: Order, has_document: bool) -> Iterator[str]
     elif order.verb == "pending":
         yield from _pending(ctx)
     elif order.verb in ("handoff", "resume"):
-        outcome = orders.carry_out(ctx, [order], Path.home())
+        outcome = execute.carry_out(ctx, [order], Path.home())
         # `resume` has queued the handoff as news, which goes into this same message.
         shown = outcome.done if order.verb == "handoff" else ["Carry on from the handoff."]
         yield from outcome.refused or shown
@@ -66,11 +66,11 @@ def _decide(ctx: Context, order: Order, has_document: bool) -> Iterator[str]:
     waiting = ctx.queue.waiting
     if order.verb == "apply" and not order.numbers and (order.all or len(waiting) == 1):
         order = replace(order, numbers=tuple(proposal.number for proposal in waiting))
-    if (pinned := orders.pin(ctx, order)).refused:
+    if (pinned := execute.pin(ctx, order)).refused:
         raise Refusal(pinned.refused)
     runs = tuple(number for number in pinned.numbers if _is_run(ctx, number))
     if others := tuple(number for number in pinned.numbers if number not in runs):
-        outcome = orders.carry_out(ctx, [replace(pinned, numbers=others)], Path.home())
+        outcome = execute.carry_out(ctx, [replace(pinned, numbers=others)], Path.home())
         yield from outcome.done + outcome.refused
     if runs:
         yield f"{show_numbers(runs)}: a run is never decided from the chat."

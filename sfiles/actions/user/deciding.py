@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sfiles.actions import carrying, running
+from sfiles.actions import applying, running
 from sfiles.actions.context import Context
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal, why
@@ -18,7 +18,7 @@ def apply(ctx: Context, number: int) -> str:
         proposal = in_state(ctx, number, "waiting")
         if isinstance(proposal.change, Launch):
             return _announce(ctx, _launch(ctx, proposal, proposal.change))
-        made, commit = carrying.make(ctx, proposal, tell=True)
+        made, commit = applying.make(ctx, proposal, tell=True)
         return _announce(ctx, f"Applied {made}. {commit}")
 
 
@@ -27,7 +27,7 @@ def reject(ctx: Context, number: int, because: str = "") -> str:
         proposal = replace(in_state(ctx, number, "waiting"), remark=because)
         message = f"#{number} was rejected: {because}" if because else f"#{number} was rejected"
         ending = "" if message.endswith((".", "!", "?")) else "."
-        carrying.settle(ctx, proposal, "rejected", message + ending)
+        applying.settle(ctx, proposal, "rejected", message + ending)
         return _announce(ctx, f"Rejected {proposal}.")
 
 
@@ -37,7 +37,7 @@ def keep(ctx: Context, number: int) -> str:
             return f"#{number} stays waiting."
         ctx.queue.require_room()
         fresh = replace(proposal, remark="", steps=(), backup=None)
-        carrying.settle(ctx, fresh, "waiting", f"#{number} is waiting again.")
+        applying.settle(ctx, fresh, "waiting", f"#{number} is waiting again.")
         return _announce(ctx, f"{proposal} is waiting again.")
 
 
@@ -48,11 +48,11 @@ def undo(ctx: Context, number: int) -> str:
         if isinstance(proposal.change, Launch):
             assert isinstance(proposal.change.receipt, Installed)
             undo_install(proposal.change.receipt, ctx.data)
-            carrying.settle(ctx, proposal, "undone", message)
+            applying.settle(ctx, proposal, "undone", message)
             return _announce(ctx, f"Undid {proposal}. Restart the plugin in LM Studio.")
         try:
             steps = reverse(ctx.gate, proposal)
-            _, commit = carrying.perform(ctx, proposal, "undone", steps, message)
+            _, commit = applying.perform(ctx, proposal, "undone", steps, message)
         except Stale as stale:
             raise Refusal(f"#{number} was not undone: {stale}.", _way_back(ctx, proposal)) from None
         except (Refusal, OSError) as fault:
@@ -71,22 +71,22 @@ def _launch(ctx: Context, proposal: Proposal, launch: Launch) -> str:
     try:
         command = running.require_still_declared(ctx, proposal)
     except Refusal as refusal:
-        raise carrying.stale_refusal(proposal, refusal) from None
+        raise applying.stale_refusal(proposal, refusal) from None
     if command.argv:
         running.start(ctx, command)
         message = f"#{proposal.number} was approved and started."
-        carrying.settle(ctx, proposal, "ran", message)
+        applying.settle(ctx, proposal, "ran", message)
         return f"Started {proposal}."
     try:
         receipt = install(ctx.gate.check(proposal.path), ctx.gate, ctx.data)
     except Refusal as refusal:
         failure = f"#{proposal.number} failed, and the installed plugin is as it was: {refusal}"
-        carrying.settle(ctx, proposal, "ran", failure)
+        applying.settle(ctx, proposal, "ran", failure)
         _announce(ctx, "")
         raise Refusal(failure) from None
     installed = replace(proposal, change=replace(launch, receipt=receipt))
     message = f"#{proposal.number} was applied. {receipt.summary()}"
-    carrying.settle(ctx, installed, "applied", message, receipt.kept_in(ctx.data))
+    applying.settle(ctx, installed, "applied", message, receipt.kept_in(ctx.data))
     return message
 
 

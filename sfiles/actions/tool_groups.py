@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sfiles.access.gate import Checked
 from sfiles.actions.context import Context
-from sfiles.base.ownfiles import write_atomically
+from sfiles.base.app_files import write_atomically
 from sfiles.checks.projects import find_projects
 
 

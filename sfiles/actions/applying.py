@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sfiles.actions import news, offering
+from sfiles.actions import news, tool_groups
 from sfiles.actions.context import Context
 from sfiles.base.display import shortened, show_numbers
 from sfiles.base.refusal import Refusal, why
@@ -70,7 +70,7 @@ def perform(
     moved = [step.source for step in steps if isinstance(step, Rename)]
     ctx.index.touched([step.path for step in steps] + moved)
     if proposal.kind != "edit":
-        offering.update(ctx)
+        tool_groups.update(ctx)
     name = proposal.path.relative_to(rule.path).as_posix()
     return done, commit(f"{label.capitalize()}: {name}\n\nsfiles change {proposal.number}")
 
