@@ -2,18 +2,14 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from sfiles.base.display import shortened, show_path
-from sfiles.base.processes import child_environment
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.display import show_path
+from sfiles.base.git import run_git
+from sfiles.base.refusal import Refusal
 from sfiles.changes.steps import FOLDER, Rename, Step
 from sfiles.changes.trees import walk
-
-_QUIET = ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"]
-_QUIET += ["-c", "commit.gpgSign=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false"]
 
 
 class Commit:
@@ -54,24 +50,8 @@ class Commit:
         return {self._root / os.fsdecode(line[3:]) for line in status.split(b"\0") if line}
 
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
-        inherited = {k: v for k, v in child_environment().items() if not k.startswith("GIT_")}
-        try:
-            done = subprocess.run(
-                ["git", "--literal-pathspecs", *_QUIET, *arguments],
-                cwd=self._root,
-                input=given,
-                capture_output=True,
-                timeout=30,
-                env=inherited | self._identity,
-            )
-        except OSError as error:
-            raise Refusal(f"git could not be run: {why(error)}") from error
-        except subprocess.TimeoutExpired:
-            raise Refusal("git took too long") from None
-        if done.returncode:
-            words = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
-            raise Refusal(shortened(words.partition("\n")[0], 200))
-        return done.stdout
+        literal = ("--literal-pathspecs", *arguments)
+        return run_git(self._root, *literal, given=given, variables=self._identity)
 
 
 def _files_of(steps: Sequence[Step]) -> list[Path]:

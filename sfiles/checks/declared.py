@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.base.encoding import decode
+from sfiles.base.processes import find_program
 from sfiles.base.refusal import Refusal
 from sfiles.checks.commands import Command, Role
-from sfiles.checks.environment import find_program
 
 _LARGEST = 2_000_000
 

@@ -4,8 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from sfiles.base.locations import real
-from sfiles.base.processes import child_environment
+from sfiles.base.processes import child_environment, is_own_environment, program_folders
 
 # Output goes to a pipe, where tools drop their colours and hold back lines unless asked.
 _LIVE = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
@@ -24,9 +23,9 @@ def run_environment(python: Path | None = None) -> dict[str, str]:
         variables |= _COLOUR
     for name in _OUTER_MAKE:
         variables.pop(name, None)
-    if (active := variables.get("VIRTUAL_ENV")) and _is_ours(Path(active)):
+    if (active := variables.get("VIRTUAL_ENV")) and is_own_environment(Path(active)):
         del variables["VIRTUAL_ENV"]
-    folders = _search_path()
+    folders = program_folders()
     if python:
         variables["VIRTUAL_ENV"] = str(python)
         folders.insert(0, scripts_folder(python))
@@ -35,20 +34,3 @@ def run_environment(python: Path | None = None) -> dict[str, str]:
 
 def scripts_folder(python: Path) -> Path:
     return python / ("Scripts" if sys.platform == "win32" else "bin")
-
-
-def find_program(name: str, folders: list[Path] | None = None) -> str | None:
-    """Unlike shutil.which on Windows, this never looks in the current folder."""
-    endings = (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)
-    options = (folder / (name + end) for folder in folders or _search_path() for end in endings)
-    return next((str(p) for p in options if os.path.isfile(p) and os.access(p, os.X_OK)), None)
-
-
-def _search_path() -> list[Path]:
-    """A relative entry would let a file in the project stand in for a program."""
-    folders = (Path(entry.strip('"')) for entry in os.get_exec_path())
-    return [folder for folder in folders if folder.is_absolute() and not _is_ours(folder.parent)]
-
-
-def _is_ours(prefix: Path) -> bool:
-    return sys.prefix != sys.base_prefix and real(prefix) == real(sys.prefix)

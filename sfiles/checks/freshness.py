@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from sfiles.access.paths import is_real_folder
-from sfiles.checks.git import ignored_by_git
+from sfiles.base.git import git_names
+from sfiles.base.refusal import Refusal
 
 _MOST_ENTRIES = 100_000
 # What a run leaves behind must not make its own result stale.
@@ -22,10 +24,7 @@ _USUAL_OUTPUT = ("build", "dist", "target", "out", "coverage")
 
 def fingerprint(project: Path) -> str:
     """Empty if the project is too big to tell. Blocks."""
-    ignored = ignored_by_git(project)
-    if ignored is None:
-        ignored = {project / name for name in _USUAL_OUTPUT}
-    skipped = set(map(str, ignored))
+    skipped = {str(project / name) for name in _generated(project)}
     digest, seen = hashlib.sha256(), 0
     folders = [str(project)]
     for folder in folders:
@@ -45,6 +44,13 @@ def fingerprint(project: Path) -> str:
             except OSError:  # It has just gone, or is a link to nothing.
                 continue
     return digest.hexdigest()
+
+
+def _generated(project: Path) -> Sequence[str]:
+    try:
+        return git_names(project, "ls-files", "-z", "-oi", "--exclude-standard", "--directory")
+    except Refusal:
+        return _USUAL_OUTPUT
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.typed import names_in
 from sfiles.base.display import show_path
+from sfiles.base.processes import find_program
 from sfiles.checks.commands import Command, digest_of
 from sfiles.checks.declared import program_command, text_of, upward
-from sfiles.checks.environment import find_program, scripts_folder
+from sfiles.checks.environment import scripts_folder
 
 _SHARED_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "Pipfile")
 _OWN_FILES = {
