@@ -48,6 +48,7 @@ class Runner:
         clock: Clock,
     ) -> None:
         self.on_end: list[Callable[[Run], None]] = []
+        """Called in a thread, so they may write to the disk."""
         self._logs = data / "runs"
         self._store = store
         self._events = events
@@ -152,12 +153,20 @@ class Runner:
         except Refusal as refusal:
             self._events.publish("notice", f"A run's result was not saved. {refusal}")
         finally:
+            await self._announce_end(run, result, output)
+
+    async def _announce_end(self, run: Run, result: Run, output: Output) -> None:
+        async with self._starting:  # Whoever sees it end may start the next at once.
             # All at once, so that nobody sees a run that has ended but has no digest.
             vars(run).update(vars(result), output=output)
-            del self._live[run]
-            for callback in self.on_end:
-                asyncio.get_running_loop().call_soon(callback, run)
-            self._events.publish("run", run.summary())
+            try:
+                for callback in self.on_end:
+                    await asyncio.to_thread(callback, run)
+            except Refusal as refusal:
+                self._events.publish("notice", f"A run's result was not passed on. {refusal}")
+            finally:
+                del self._live[run]
+        self._events.publish("run", run.summary())
 
     def _record_end(self, run: Run, output: Output) -> None:
         run.lines = output.dropped + len(output)

@@ -2,12 +2,14 @@ import asyncio
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import psutil
 import pytest
 
 from sfiles.base.refusal import Refusal
+from sfiles.base.store import Store
 from sfiles.checks import runlog
 from sfiles.checks import runner as runner_module
 from sfiles.checks.commands import Command
@@ -214,3 +216,16 @@ async def test_logs_and_records_are_bounded(python, finish, new_runner, data, mo
 async def test_a_log_that_cannot_be_written_does_not_cost_the_run(python, finish, data):
     (data / "runs").write_bytes(b"")
     assert (await finish(python(PASSING))).digest(99) == "all is well"
+
+
+async def test_nothing_is_written_to_the_database_on_the_event_loop(desk, python, monkeypatch):
+    writers, transaction = [], Store.transaction
+
+    def watched(store):
+        writers.append(threading.current_thread())
+        return transaction(store)
+
+    monkeypatch.setattr(Store, "transaction", watched)
+    assert await desk.ctx.runner.wait(await desk.ctx.runner.start(python(PASSING)), 60)
+    assert writers and threading.current_thread() not in writers
+    assert "all is well" in await desk.call("list_folder")
