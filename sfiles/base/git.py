@@ -18,6 +18,20 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
+# What each operation leaves in the git folder until it is over. The first match names it.
+_UNDER_WAY = {
+    "rebase-apply/applying": "applying patches (git am)",
+    "rebase-apply": "a rebase",
+    "rebase-merge": "a rebase",
+    "MERGE_HEAD": "a merge",
+    "SQUASH_MSG": "a squash merge",
+    "REVERT_HEAD": "a revert",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    # A pick without a commit leaves only its message, as does any in a reftable repository.
+    "MERGE_MSG": "a cherry-pick or revert",
+    "sequencer": "a cherry-pick or revert",
+    "BISECT_START": "a bisect",
+}
 
 
 def git_argv(*arguments: str) -> tuple[str, ...]:
@@ -55,3 +69,13 @@ def run_git(
 def git_names(folder: Path, *arguments: str) -> list[str]:
     """The records of a command that was given `-z`."""
     return [os.fsdecode(name) for name in run_git(folder, *arguments).split(b"\0") if name]
+
+
+def operation_under_way(root: Path) -> str:
+    """What a commit in this working tree would break into, such as "a rebase". Empty if nothing."""
+    # A linked worktree has a git folder of its own, somewhere else.
+    own = Path(os.fsdecode(run_git(root, "rev-parse", "--absolute-git-dir").rstrip(b"\r\n")))
+    for mark, operation in _UNDER_WAY.items():
+        if os.path.lexists(own / mark):
+            return operation
+    return "resolving a conflict" if run_git(root, "ls-files", "--unmerged") else ""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sfiles.base.display import show_path
-from sfiles.base.git import run_git
+from sfiles.base.git import operation_under_way, run_git
 from sfiles.base.refusal import Refusal
 from sfiles.changes.steps import FOLDER, Rename, Step
 from sfiles.changes.trees import walk
@@ -27,6 +27,8 @@ class Commit:
         self._files = _files_of(steps)
         self._root = next(folder for folder in steps[0].path.parents if folder.is_dir())
         self._root = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\r\n")))
+        if operation := operation_under_way(self._root):
+            raise Refusal(f"git is in the middle of {operation}")
         dirty = self._changed()
         if clash := [file for file in self._files if file in dirty]:
             raise Refusal(f"{show_path(clash[0])} already had uncommitted edits")

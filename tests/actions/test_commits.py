@@ -1,4 +1,6 @@
+import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -65,3 +67,37 @@ async def test_a_failed_commit_is_reported_and_loses_nothing(desk, shop, git):
     assert "Not committed" in await desk.do("apply")
     assert (shop / "a.txt").read_bytes() == b"new\n"
     assert git("status", "--short") == " M a.txt\n" + others
+
+
+@pytest.mark.parametrize(
+    ("commands", "operation"),
+    [
+        ("merge side", "a merge"),
+        ("merge --squash -Xtheirs side", "a squash merge"),
+        ("revert HEAD~", "a revert"),
+        ("cherry-pick side", "a cherry-pick"),
+        ("cherry-pick -n -Xtheirs side", "a cherry-pick"),
+        ("cherry-pick side side~; commit -am mended", "a cherry-pick"),
+        ("rebase side", "a rebase"),
+        ("rebase --apply side", "a rebase"),
+        ("format-patch -1 side --output=patch; am patch", "applying patches"),
+        ("bisect start", "a bisect"),
+        ("checkout side -- a.txt; stash; checkout HEAD~; stash pop", "resolving a conflict"),
+        ("worktree add --detach tree; -C tree revert HEAD~", "a revert"),
+    ],
+)
+async def test_no_commit_breaks_into_what_git_is_doing(desk, shop, git, commands, operation):
+    shutil.rmtree(shop / ".git" / "hooks")  # git bisect runs them whatever the settings say.
+    git("commit", "-qam", "clean"), git("checkout", "-qb", "side")
+    write(shop / "a.txt", "theirs\n"), git("commit", "-qam", "theirs"), git("checkout", "-q", "-")
+    for text in ("one", "two"):
+        write(shop / "a.txt", f"{text}\n"), git("commit", "-qam", text)
+    for command in commands.split(";"):
+        with suppress(subprocess.CalledProcessError):  # Most stop at a conflict.
+            git(*command.split())
+    tree = shop / "tree" if "worktree" in commands else shop
+    before = git("-C", tree, "rev-parse", "HEAD") + git("-C", tree, "ls-files", "--stage")
+    await desk.edit(tree / "src" / "[x].txt", "old", "new")
+    assert f"Not committed: git is in the middle of {operation}" in await desk.do("apply")
+    assert (tree / "src" / "[x].txt").read_bytes() == b"new\n"
+    assert git("-C", tree, "rev-parse", "HEAD") + git("-C", tree, "ls-files", "--stage") == before
