@@ -8,6 +8,13 @@ from typing import BinaryIO
 
 from sfiles.base.refusal import Refusal
 
+LEGACY_ENCODINGS = (
+    *("cp1252", "mac_roman", "cp850"),  # Western
+    *("cp1250", "iso8859_2"),  # Central European
+    *("cp1251", "koi8_r", "cp866"),  # Cyrillic
+    *("cp1253", "iso8859_7", "cp1254", "cp1255", "cp1256"),  # Greek, Turkish, Hebrew, Arabic
+    *("cp932", "euc_jp", "gb18030", "cp950", "cp949"),  # Japanese, Chinese, Korean
+)
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -92,9 +99,24 @@ def detect_file(file: BinaryIO) -> Encoding:
     sample = _beyond_ascii(start, file)
     if not sample or _is_mostly_utf8(sample):
         return Encoding("utf-8")
-    from sfiles.base.legacy import guess_legacy
-
     return Encoding(guess_legacy(sample), guessed=True)
+
+
+def guess_legacy(data: bytes) -> str:
+    """The encoding of text that is not UTF-8."""
+    import chardet
+
+    # ASCII and repeats say nothing, and in source code or a table they drown the rest.
+    words = dict.fromkeys(word for word in data.split() if not word.isascii())
+    found = chardet.detect(
+        b" ".join(words),
+        max_bytes=3000,
+        include_encodings=LEGACY_ENCODINGS,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    # An accent or a currency sign alone fits many encodings, of which this is the commonest.
+    return found["encoding"] if found["encoding"] and found["confidence"] > 0.03 else "cp1252"
 
 
 def split_lines(text: str) -> list[str]:

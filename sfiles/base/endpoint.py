@@ -1,4 +1,4 @@
-"""How other processes find the running app. The bridge needs this, so: standard library only."""
+"""How other processes find the running app. What the bridge uses here is standard library."""
 
 import json
 import os
@@ -127,44 +127,43 @@ def _hang_up(line: "socket") -> None:
 @contextmanager
 def holding(lock: Path, patience: float) -> Iterator[bool]:
     """Yields whether the lock was won. The system frees it if the process is killed."""
-    descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o600)
+    from filelock import FileLock, Timeout
+
+    held = FileLock(lock, mode=0o600, thread_local=False)
+    with suppress(Timeout):
+        held.acquire(timeout=patience, poll_interval=0.01)
     try:
-        deadline = time.monotonic() + patience
-        while not (won := _try_lock(descriptor)) and time.monotonic() < deadline:
-            time.sleep(0.01)
-        yield won
+        yield held.is_locked
     finally:
-        os.close(descriptor)
+        held.release()
 
 
 def is_locked(lock: Path) -> bool:
-    """Two processes that look at once must not mistake each other for the app."""
+    """Looks without filelock, which takes longer to import than the bridge takes to start."""
     try:
         with lock.open("rb", buffering=0) as file:
-            # Windows has no shared lock, so there a clash with another looker is waited out.
-            for _ in range(3 if sys.platform == "win32" else 0):
-                if _try_lock(file.fileno()):
-                    return False
-                time.sleep(0.001)
-            return not _try_lock(file.fileno(), shared=True)
+            return not _is_free(file.fileno())
     except OSError:
         return False
 
 
-def _try_lock(descriptor: int, *, shared: bool = False) -> bool:
-    # filelock would do, but importing it takes longer than the bridge's whole start.
-    try:
-        if sys.platform == "win32":
-            import msvcrt
+def _is_free(descriptor: int) -> bool:
+    """Two processes that look at once must not mistake each other for the app."""
+    if sys.platform == "win32":
+        import msvcrt
 
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
+        for _ in range(4):  # It has no shared lock, so a clash with another looker is waited out.
+            with suppress(OSError):
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                return True
+            time.sleep(0.001)
+    else:
+        import fcntl
 
-            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-    except OSError:
-        return False
-    return True
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return True
+    return False
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from sfiles.base.display import visible
+from sfiles.base.encoding import guess_legacy
 
 MOST_LINES = 20_000
 MOST_CHARS = 4_000_000
@@ -160,8 +161,6 @@ class Output:
     def _learn_encoding(self, text: str) -> None:
         """From a small sample, which keeps the guess quick enough for the event loop."""
         if len(self._strays) < 200 and _STRAY.search(text):
-            from sfiles.base.legacy import guess_legacy
-
             found = "\n".join(_WITH_STRAYS.findall(text)) + "\n"
             self._strays = (self._strays + found.encode("utf-8", "surrogateescape"))[:200]
             self._legacy = guess_legacy(self._strays)

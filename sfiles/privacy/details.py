@@ -10,7 +10,6 @@ from functools import lru_cache
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 from urllib.parse import unquote
 
-from sfiles.privacy.cores import SHORTEST, core, cores, plain
 from sfiles.privacy.labels import (
     ACCOUNT,
     CARD,
@@ -23,6 +22,7 @@ from sfiles.privacy.labels import (
     headed_cells,
     label_in,
 )
+from sfiles.privacy.normalising import SHORTEST, core, cores, plain
 
 
 def _keeping(characters: str) -> bytes:

@@ -35,8 +35,8 @@ class Checker:
 
     def check(self, text: str) -> list[str]:
         """The kinds of recorded detail that `text` holds."""
-        from sfiles.privacy.cores import possible_cores
         from sfiles.privacy.labels import KINDS
+        from sfiles.privacy.normalising import possible_cores
 
         if not (key := self._key()):
             if self.count():

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sfiles.base.legacy import LEGACY_ENCODINGS
+from sfiles.base.encoding import LEGACY_ENCODINGS
 from sfiles.base.refusal import Refusal
 from sfiles.reading.lines import LONGEST_NEEDLE, look_alikes
 

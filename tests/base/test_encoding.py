@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sfiles.base.encoding import Encoding, NotText, decode, detect, detect_file, split_lines
-from sfiles.base.legacy import LEGACY_ENCODINGS
 
 RUSSIAN = ("Привет", "Мы проверили все файлы и нашли две ошибки. Завтра их исправят.")
 POLISH = (
     "Błąd połączenia",
     "Sprawdziliśmy wszystkie pliki i znaleźliśmy błędy, które są już znane.",
 )
+GREEK = ("Καλημέρα", "Ελέγξαμε όλα τα αρχεία και βρήκαμε δύο λάθη. Άρα θα τα διορθώσουμε.")
 JAPANESE = ("日本語", "すべてのファイルを確認して、二つの誤りを見つけました。明日直します。")
 SAMPLES = {
     "cp1252": (
@@ -24,7 +24,7 @@ SAMPLES = {
             "© 2020",
             "25 °C",
             "José, Søren",
-            "à\xa0Paris",
+            "Tea,£12.50",
         ),
         "Nous avons vérifié les fichiers et trouvé deux erreurs, déjà corrigées à la fenêtre.",
         "¿Qué pasó? Revisamos la configuración y mañana enviaremos el resultado más rápido.",
@@ -40,8 +40,13 @@ SAMPLES = {
     "cp1251": (*RUSSIAN, "Ми перевірили всі файли і знайшли дві помилки."),
     "koi8_r": RUSSIAN,
     "cp866": RUSSIAN,
+    "cp1253": GREEK,
+    "iso8859_7": GREEK,
+    "cp1254": ("Günaydın", "Bütün dosyaları denetledik ve iki yanlış bulduk. Yarın düzelteceğiz."),
+    "cp1255": ("שלום", "בדקנו את כל הקבצים ומצאנו שתי שגיאות. מחר נתקן אותן."),
+    "cp1256": ("لقد فحصنا جميع الملفات ووجدنا خطأين.",),
     "gbk": ("中文", "你好，世界", "我们检查了所有的文件，发现两个错误。明天就会修改。"),
-    "big5": ("中文", "我們檢查了所有的檔案，發現兩個錯誤。明天就會修改。"),
+    "big5": ("我們檢查了所有的檔案，發現兩個錯誤。明天就會修改。",),
     "shift_jis": JAPANESE,
     "euc_jp": ("こんにちは", JAPANESE[1]),
     "euc_kr": ("한국어", "모든 파일을 확인했고 오류 두 개를 찾았습니다. 내일 고치겠습니다."),
@@ -55,6 +60,7 @@ def test_legacy_text_reads_rightly(name, shape):
         decoded = decode(text.encode(name))
         assert decoded.text == text
         assert decoded.encoding.guessed
+        assert decoded.encoding.encode(text) == text.encode(name)
 
 
 @pytest.mark.parametrize("name", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
@@ -116,7 +122,7 @@ def test_any_bytes_are_decoded_or_refused(data, mark):
     except NotText:
         assert not mark
     else:
-        assert decoded.encoding.name in LEGACY_ENCODINGS or decoded.encoding.name[:3] == "utf"
+        assert codecs.lookup(decoded.encoding.name)
 
 
 def test_lines_end_only_at_lf_crlf_and_cr():

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
-from sfiles.privacy.cores import possible_cores
 from sfiles.privacy.details import details
 from sfiles.privacy.fingerprints import Checker, Fingerprints
 from sfiles.privacy.labels import ACCOUNT, CARD, EMAIL, ID, KEY, PHONE
+from sfiles.privacy.normalising import possible_cores
 
 DAY = 24 * 3600
 ADDRESS = "jane.doe@example.org"

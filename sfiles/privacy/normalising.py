@@ -1,6 +1,6 @@
-"""A detail's *core* is its last 32 ASCII letters and digits, in lower case.
+"""Brings every spelling of a detail to one form, its *core*.
 
-Two spellings of one detail have one core, however they are spaced, cased or punctuated.
+That is its last 32 ASCII letters and digits, in lower case, so spacing and punctuation fall away.
 """
 
 import html
