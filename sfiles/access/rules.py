@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from sfiles.access.folders_file import Entry, read_entries, write_entries
 from sfiles.access.paths import within
 from sfiles.access.protected import Protected
-from sfiles.base.app_files import read_toml, signature, write_toml
+from sfiles.base.app_files import signature
 from sfiles.base.display import show_path
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
@@ -75,33 +76,38 @@ class Rules:
 
     def put(self, rule: Rule) -> None:
         self._require_grantable(rule)
-        self._replace(rule.path, [rule])
+        self._replace(rule.path, rule)
 
     def remove(self, folder: Path) -> None:
-        self._replace(folder, [])
+        self._replace(folder, None)
 
-    def _replace(self, folder: Path, new: list[Rule]) -> None:
+    def _replace(self, folder: Path, new: Rule | None) -> None:
         with self._lock:
             self.refresh()
             if self.fault:
                 raise Refusal(self.fault)
             old = self.exactly(folder)
-            rules = [rule for rule in self.all if rule != old] + new
-            tables = [
-                {k: v for k, v in vars(r).items() if v} | {"path": str(r.path)} for r in rules
-            ]
+            entries: list[Entry | None] = []
+            for entry in read_entries(self._file):
+                rule = self.exactly(self._rule_from(entry).path)
+                if rule and rule != old:
+                    entries.append(entry)
+                elif rule and new:
+                    entries.append(vars(new) | {"path": entry["path"]})
+                    new = None
+                else:  # revoked, or it inherited from a rule that has gone
+                    entries.append(None)
+            if new:
+                entries.append(vars(new) | {"path": str(new.path)})
             try:
-                write_toml(self._file, {"folder": tables})
+                write_entries(self._file, entries)
             except UnicodeEncodeError:
                 raise Refusal("That name is not valid text.", "Grant the folder above.") from None
             self._seen = "just written"
             self.refresh()
 
     def _read(self) -> tuple[Rule, ...]:
-        table = read_toml(self._file)
-        entries = table.pop("folder", [])
-        if table or not isinstance(entries, list):
-            raise Refusal(f"{self._file} may hold only [[folder]] tables.", "Mend it.")
+        entries = read_entries(self._file)
         # Should a folder stand twice, the stricter rule sorts last and so wins.
         strictness = get_args(Access).index
         rules: list[Rule] = []
@@ -130,8 +136,7 @@ class Rules:
             raise Refusal(f"{self._file}: {entry['path']!r} is not a full path.") from None
         # A granted folder that has been swapped for a link must not grant the link's target.
         swapped = path.is_symlink() and entry.get("access") != "deny"
-        entry["path"] = real(path.parent) / path.name if swapped else followed
-        rule = Rule(**entry)
+        rule = replace(Rule(**entry), path=real(path.parent) / path.name if swapped else followed)
         try:
             self._require_grantable(rule)
         except Refusal as refusal:

@@ -28,28 +28,46 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(path, toml_text(path))
+
+
+def toml_text(path: Path) -> str:
     """A hand-edited file, however the editor saved it. A missing file is an empty one."""
     try:
         text = decode(path.read_bytes()).text
-        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-        # Text pasted from a web page has no-break spaces, which nobody can see to mend.
-        return tomllib.loads(_UP_TO_A_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text))
     except FileNotFoundError:
-        return {}
+        return ""
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {why(error)}.") from error
-    except (tomllib.TOMLDecodeError, Refusal) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.", "Mend it or delete it.") from error
+    except Refusal as error:
+        raise _not_toml(path, error) from error
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    # Text pasted from a web page has no-break spaces, which nobody can see to mend.
+    return _UP_TO_A_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text)
 
 
-def write_toml(path: Path, table: dict[str, Any]) -> None:
-    """Writing drops comments, so a version that has any is kept beside the file."""
-    import tomli_w
-
+def parse_toml(path: Path, text: str) -> dict[str, Any]:
     try:
-        if path.exists() and b"#" in (earlier := path.read_bytes()):
-            write_atomically(unused_name(path.with_name(f"{path.name}.bak")), earlier)
-        write_atomically(path, tomli_w.dumps(table).encode("utf-8"))
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(path, error) from error
+
+
+def _not_toml(path: Path, error: Exception) -> Refusal:
+    return Refusal(f"{path} is not valid TOML: {error}.", "Mend it or delete it.")
+
+
+def toml_value(value: object) -> Any:
+    """For a tomlkit document. Its own spelling of some characters is too new for tomllib."""
+    import tomli_w
+    import tomlkit
+
+    return tomlkit.value(tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip())
+
+
+def write_toml(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, (text.strip("\n") + "\n").encode("utf-8"))
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {why(error)}.") from error
 

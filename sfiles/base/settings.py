@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sfiles.base.app_files import read_toml, write_toml
+from sfiles.base.app_files import read_toml, toml_text, toml_value, write_toml
 from sfiles.base.refusal import Refusal
 
 Value = bool | int | float | str | tuple[str, ...]
@@ -97,11 +97,16 @@ def load_settings(path: Path) -> Settings:
 
 
 def save_setting(path: Path, key: str, value: Value) -> None:
+    """The rest of the file stays as it was typed."""
+    import tomlkit
+
     _checked(path, key, value)
-    table = read_toml(path)
+    load_settings(path)  # refuses a damaged file
+    document = tomlkit.parse(toml_text(path))
     section, _, name = key.rpartition(".")
-    (table.setdefault(section, {}) if section else table)[name] = value
-    write_toml(path, table)
+    table = document.setdefault(section, {}) if section else document
+    table[name] = toml_value(value)
+    write_toml(path, document.as_string())
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -32,11 +32,31 @@ def test_a_fault_is_named_with_its_file(home, text, said):
     assert said in str(refused.value) and "config.toml" in str(refused.value)
 
 
-def test_saving_keeps_other_values_and_the_commented_version(home):
+def test_saving_keeps_other_values_and_comments(home):
     file = write(home / "config.toml", TEXT)
     save_setting(file, "tools.shell", True)
     assert load_settings(file) == Settings(port=5000, never_look_in=("Bücher",), shell=True)
-    assert (home / "config.toml.bak").read_bytes() == TEXT.encode()
+    assert file.read_text("utf-8").startswith("# Größe\nport = 5000\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[app]  # mine\nbell = false  # quiet",
+        "app.bell = false\n[tools]\nshell = false",
+        "app = {bell = false}",
+    ],
+)
+def test_saving_works_on_any_layout(home, text):
+    file = write(home / "config.toml", text)
+    for key, value in [("app.bell", True), ("port", 1), ("app.theme", "a\x1b"), ("port", 2)]:
+        save_setting(file, key, value)
+    save_setting(file, "index.folders", ("~", "C:\\x"))
+    assert load_settings(file) == Settings(
+        port=2, bell=True, theme="a\x1b", index_folders=("~", "C:\\x")
+    )
+    assert file.read_text("utf-8").count("#") == text.count("#")
 
 
 async def test_edits_by_hand_take_effect_and_a_broken_one_changes_nothing(desk, data):
