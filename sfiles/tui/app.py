@@ -3,48 +3,30 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any
 
-from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult, SuspendNotSupported
 from textual.widget import Widget
 
 from sfiles.actions import views
-from sfiles.actions.context import Connection, Context
-from sfiles.base.display import show_path
+from sfiles.actions.context import Context
 from sfiles.base.events import Event
-from sfiles.index.names import Progress
 from sfiles.tui import bars, layout
-from sfiles.tui.dialogs.basic import Dialog
 from sfiles.tui.drawing import themes
-from sfiles.tui.drawing.text import styled
-from sfiles.tui.drawing.widgets import Bar, Canvas, Pager
+from sfiles.tui.drawing.popup import Contents
+from sfiles.tui.drawing.widgets import Bar, Canvas
 from sfiles.tui.keyboard import Keyboard
-from sfiles.tui.panes.activity import Activity
-from sfiles.tui.panes.checks import Checks
-from sfiles.tui.panes.folders import Folders
-from sfiles.tui.panes.history import History
-from sfiles.tui.panes.pane import Pane
-from sfiles.tui.panes.waiting import Waiting
+from sfiles.tui.panes.tabs import Tabs
 from sfiles.tui.shortcuts import Shortcuts
-from sfiles.tui.work import Feed, Work
-
-if TYPE_CHECKING:
-    from sfiles.tui.dialogs.popup import Popup
+from sfiles.tui.ui import NOT_READ_YET, Ui
+from sfiles.tui.work import Feed
 
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 1.7
 _BURST_SECONDS = 10.0
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
-_NOT_READ_YET = views.View((), (), "", (), None, None, Connection(), False)
-
-
-class Message(NamedTuple):
-    line: Text
-    until: float
 
 
 class SfilesApp(App[None], inherit_bindings=False):
@@ -56,26 +38,20 @@ class SfilesApp(App[None], inherit_bindings=False):
     def __init__(self, ctx: Context) -> None:
         super().__init__()
         self.ctx = ctx
-        self.first_frame = asyncio.Event()
-        self.view = _NOT_READ_YET
-        self.index = Progress("off")
-        self.messages: list[Message] = []
-        self.dialog: Dialog | None = None
-        self.work = Work(self)
-        self.keyboard = Keyboard(self)
-        self.shortcuts = Shortcuts(self)
-        self.overview = Feed(self.work, self._read, self._show)
-        self.waiting, self.checks, self.folders = Waiting(self), Checks(self), Folders(self)
-        self.activity, self.history = Activity(self), History(self)
-        self.panes: list[Pane[Any]]
-        self.panes = [self.waiting, self.checks, self.folders, self.activity, self.history]
-        self.pane: Pane[Any] = self.waiting
-        self.pager = Pager("page")
+        self.ui = ui = Ui(ctx, self)
+        self.tabs = tabs = Tabs(ui)
+        self.keyboard = keyboard = Keyboard(ui, tabs)
+        keyboard.everywhere = Shortcuts(ui, tabs, keyboard)
+        self.first_frame, self.work, self.pager = ui.first_frame, ui.work, ui.pager
+        self.checks, self.activity = tabs.checks, tabs.activity
         self._body, self._lists = Widget(id="body"), Widget(id="lists")
-        self._above = Bar(bars.header, bars.tabs)
-        self._below = Bar(bars.status, bars.request, bars.footer)
-        self._indexing = Feed(self.work, ctx.index.progress, self._show_index)
-        self._signatures: list[object] = []
+        self._above = Bar(partial(bars.header, ui), partial(bars.tab_line, tabs))
+        self._below = Bar(
+            partial(bars.status, ui, tabs, keyboard),
+            partial(bars.request, ui),
+            partial(bars.footer, keyboard),
+        )
+        self._indexing = Feed(self.work, ctx.index.progress, partial(setattr, ui, "index"))
         self._window_title = ""
         self._last_arrival = -_BURST_SECONDS
         self._may_draw = False
@@ -89,11 +65,9 @@ class SfilesApp(App[None], inherit_bindings=False):
         self.stylesheet.set_variables(self.get_css_variables())
         self.palette = self.console
 
-    @cached_property
-    def popup(self) -> "Popup":
-        from sfiles.tui.dialogs.popup import Popup
-
-        return Popup()
+    @property
+    def dialog(self) -> Contents | None:
+        return self.ui.dialog
 
     @property
     def is_wide(self) -> bool:
@@ -112,13 +86,13 @@ class SfilesApp(App[None], inherit_bindings=False):
         self._leaving.callback(listen(lambda event: loop.call_soon_threadsafe(self._hear, event)))
         self._write(_SAVE_TITLE)
         with self.work.catching():
-            self._show(self._read())  # Nothing else is on the loop yet.
+            self.ui.show(self.ui.read())  # Nothing else is on the loop yet.
         self._may_draw = True
         self.draw()
         yield self._above
         with self._body:
             with self._lists:
-                yield from (pane.menu for pane in self.panes[: None if self.is_wide else 1])
+                yield from (pane.menu for pane in self.tabs.panes[: None if self.is_wide else 1])
             yield self.pager
         yield self._below
 
@@ -138,7 +112,7 @@ class SfilesApp(App[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         if self.first_frame.is_set():
-            self.history.poll()  # The sidebar may just have come into sight.
+            self.tabs.history.poll()  # The sidebar may just have come into sight.
         self.call_later(self.draw)
 
     def on_app_focus(self) -> None:
@@ -157,30 +131,21 @@ class SfilesApp(App[None], inherit_bindings=False):
                 self.keyboard.paste(event.text)
         self.draw()
 
-    def switch_to(self, pane: Pane[Any]) -> None:
-        self.pane = pane
-        pane.poll()
+    def catching(self) -> AbstractContextManager[None]:
+        return self.work.catching()
 
-    def open(self, dialog: Dialog | None) -> None:
-        self.dialog = dialog
-        if dialog:
-            self.messages.clear()
-        self._body.set_class(bool(dialog and dialog.dims), "behind")
-        self.popup.take(dialog)
+    def click_key(self, name: str) -> None:
+        self.keyboard.click(name)
 
-    def say(self, text: str, style: str, *, keep: bool = False) -> None:
-        """For as long as it takes to read. With `keep`, beside what was said before."""
-        message = Message(styled((text, style)), time.monotonic() + 4 + min(len(text), 400) / 15)
-        earlier = [other for other in self.messages if keep and other.line != message.line]
-        self.messages = [*earlier[-2:], message]
+    def note_shift(self, target: str) -> None:
+        self.keyboard.note_shift(target)
 
-    def refuse(self, text: str, *, keep: bool = False) -> None:
-        self.say(text, "bad", keep=keep)
+    def log_refusal(self, text: str) -> None:
         self.activity.hear(Event("notice", text, self.ctx.clock()))
 
     def show_theme(self, name: str) -> None:
         if name not in self.theme_names:
-            self.refuse(f"There is no theme {name}. Press , to pick one.")
+            self.ui.refuse(f"There is no theme {name}. Press , to pick one.")
         elif name != self.theme:
             self.theme = name
         true_colour = self.is_headless or self.console.color_system == "truecolor"
@@ -188,14 +153,8 @@ class SfilesApp(App[None], inherit_bindings=False):
         for canvas in self.query(Canvas):
             canvas.refresh()
 
-    def short_path(self, path: Path) -> str:
-        """From the name of the granted folder that holds it."""
-        roots = (folder.rule.path for folder in self.view.folders)
-        root = next((root for root in roots if path.is_relative_to(root)), None)
-        return path.relative_to(root.parent).as_posix() if root else show_path(path)
-
     @contextmanager
-    def stepping_aside(self) -> Iterator[None]:
+    def lend_terminal(self) -> Iterator[None]:
         """Lends the terminal to another program. The server goes on, but nothing is written."""
         with ExitStack() as stack:
             stack.enter_context(self.batch_update())
@@ -222,34 +181,35 @@ class SfilesApp(App[None], inherit_bindings=False):
         if not self._may_draw:
             return
         with self.work.catching():
-            self.pager.show(self.pane.page())
+            self.pager.show(self.tabs.pane.page())
         with self.work.catching():
             self._above.redraw()
             self._below.redraw()
             above, below = self._above.height, self._below.height
-            if self._body.has_class("wide") != self.is_wide:
-                self._body.toggle_class("wide")
-            layout.arrange(self, self.size.height - above - below)
-            for pane in self.panes:
+            self._body.set_class(self.is_wide, "wide")
+            self._body.set_class(bool(self.dialog and self.dialog.dims), "behind")
+            layout.arrange(self.tabs, self.size, self.size.height - above - below)
+            for pane in self.tabs.panes:
+                pane.menu.is_in_front = self.dialog is None
                 pane.menu.redraw()
             if self.dialog:
-                self.popup.redraw(self.dialog, self.size.height - below)
-            count = len(self.view.waiting)
+                self.ui.popup.redraw(self.dialog, self.size.height - below)
+            count = len(self.ui.view.waiting)
             if (title := f"({count}) sfiles" if count else "sfiles") != self._window_title:
                 self._window_title = title
                 self._write(f"\x1b]2;{title}\x07")
 
     async def _mount_the_rest(self) -> None:
         """What starts out hidden, so that the first frame need not wait for it."""
-        if self.popup.parent is None:
-            menus = [pane.menu for pane in self.panes if pane.menu.parent is None]
-            await asyncio.gather(self.screen.mount(self.popup), self._lists.mount(*menus))
+        if self.ui.popup.parent is None:
+            menus = [pane.menu for pane in self.tabs.panes if pane.menu.parent is None]
+            await asyncio.gather(self.screen.mount(self.ui.popup), self._lists.mount(*menus))
 
     async def _begin(self) -> None:
         await self._mount_the_rest()
         self.first_frame.set()
         self.draw()
-        for pane in self.panes:
+        for pane in self.tabs.panes:
             pane.hear(Event("folders", "", self.ctx.clock()))
         ticking = asyncio.create_task(self._tick())
         self._leaving.callback(ticking.cancel)
@@ -257,60 +217,50 @@ class SfilesApp(App[None], inherit_bindings=False):
     async def _tick(self) -> None:
         while True:
             is_counting = (
-                self.ctx.clock() - (self.view.connection.last_call or 0) < 60
+                self.ctx.clock() - (self.ui.view.connection.last_call or 0) < 60
                 or self.checks.live_line()
             )
             await asyncio.sleep(_TICK_SECONDS if is_counting else _IDLE_TICK_SECONDS)
             with self.work.catching():
-                self.messages = [m for m in self.messages if m.until > time.monotonic()]
-                self.pane.poll()
+                self.ui.messages = [m for m in self.ui.messages if m.until > time.monotonic()]
+                self.tabs.pane.poll()
                 if self.ctx.queue.waiting:
-                    self.overview.poll()
+                    self.ui.overview.poll()
                     signatures = await asyncio.to_thread(views.file_signatures, self.ctx)
-                    if signatures != self._signatures:
-                        self.overview.poke()
+                    if signatures != self.ui.signatures:
+                        self.ui.overview.poke()
             self.draw()
 
     def _hear(self, event: Event) -> None:
-        for pane in self.panes:
+        for pane in self.tabs.panes:
             pane.hear(event)
         if event.topic == "notice":
-            self.say(event.text, "warn", keep=True)
+            self.ui.say(event.text, "warn", keep=True)
         if event.topic == "index":
             self._indexing.poke()
         elif event.topic == "run" and not event.text:
             self.draw()
         else:
-            self.overview.poke()
+            self.ui.overview.poke()
 
-    def _read(self) -> tuple[list[object], views.View, Progress]:
-        return views.file_signatures(self.ctx), views.view(self.ctx), self.ctx.index.progress()
-
-    def _show(self, read: tuple[list[object], views.View, Progress]) -> None:
-        before = self.view
-        self._signatures, self.view, self.index = read
-        view = self.view
-        self.waiting.show(view)
-        self.folders.show(view)
+    def show(self, before: views.View) -> None:
+        view = self.ui.view
+        self.tabs.waiting.show(view)
+        self.tabs.folders.show(view)
         if before.requests and before.requests[:1] != view.requests[:1]:
             self.keyboard.note_shift("request")
         if before.undoable and before.undoable != view.undoable:
             self.keyboard.note_shift("last change")
         known = {waiting.proposal.number for waiting in before.waiting}
-        if before is not _NOT_READ_YET and any(
-            w.proposal.number not in known for w in view.waiting
-        ):
+        if before is not NOT_READ_YET and any(w.proposal.number not in known for w in view.waiting):
             self._ring()
         if self.ctx.settings.theme != self._theme_asked:
             self._theme_asked = self.ctx.settings.theme
             self.show_theme(self._theme_asked)
 
-    def _show_index(self, index: Progress) -> None:
-        self.index = index
-
     def _ring(self) -> None:
         last, self._last_arrival = self._last_arrival, time.monotonic()
-        is_news = self._last_arrival - last > _BURST_SECONDS and not self.work.is_acting
+        is_news = self._last_arrival - last > _BURST_SECONDS and not self.ui.is_acting
         if is_news and self.ctx.settings.bell and self._may_draw:
             self.bell()
 

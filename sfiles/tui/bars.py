@@ -1,25 +1,25 @@
 """The lines above and below the panes."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from sfiles.base.display import counted, show_path, show_span
+from sfiles.base.display import show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET
-from sfiles.index.names import Progress
+from sfiles.tui.drawing.progress import index_summary
 from sfiles.tui.drawing.text import clickable, fitted, hint, spread, styled, tail, wrapped
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.keyboard import Keyboard
+from sfiles.tui.layout import WIDE
+from sfiles.tui.panes.tabs import Tabs
+from sfiles.tui.ui import Ui
 
 _MOST_ROWS = 4
 _NUDGE = "Send a chat message to bring the model up to date."
 
 
-def header(app: "SfilesApp", width: int) -> list[Text]:
-    connection, now = app.view.connection, app.ctx.clock()
+def header(ui: Ui, width: int) -> list[Text]:
+    connection, now = ui.view.connection, ui.ctx.clock()
     if connection.waiting_calls:
         state = styled(("● ", "warn"), f"{connection.client or 'The model'} is waiting for you")
     elif connection.client:
@@ -31,21 +31,21 @@ def header(app: "SfilesApp", width: int) -> list[Text]:
     if connection.fault:
         state.append("  port was busy", "warn")
     badge = Text()
-    if auto := app.view.auto:
+    if auto := ui.view.auto:
         left = f"{show_span(auto.until - now)} {auto.used}/{BUDGET}{'' if auto.runs else ' norun'}"
         badge = styled((f" AUTO-APPLY {tail(auto.folder.name, 14)} {left} ", "warn.badge"))
     return [fitted(spread(styled((" sfiles  ", "key"), state), badge, width), width, "band")]
 
 
-def tabs(app: "SfilesApp", width: int) -> list[Text]:
-    if app.is_wide:
+def tab_line(tabs: Tabs, width: int) -> list[Text]:
+    if width >= WIDE:
         return []
     for gap, badged in ((" ", "12345"), ("", "124"), ("", "1")):
         line = styled(gap)
-        for number, pane in zip("12345", app.panes, strict=True):
+        for number, pane in zip("12345", tabs.panes, strict=True):
             badge, style = pane.badge() if number in badged else ("", "")
             badge = badge and f" {badge}"
-            if pane is app.pane:
+            if pane.is_open:
                 tab = styled((f" {number} {pane.name}{badge} ", "info.badge"))
             else:
                 tab = styled(" ", hint(number, pane.name), (badge, style), " ")
@@ -55,13 +55,13 @@ def tabs(app: "SfilesApp", width: int) -> list[Text]:
     return [line]
 
 
-def request(app: "SfilesApp", width: int) -> list[Text]:
-    if not (asked := app.view.requests):
+def request(ui: Ui, width: int) -> list[Text]:
+    if not (asked := ui.view.requests):
         return []
     more = f"  +{len(asked) - 1} more" if len(asked) > 1 else ""
     yes = clickable(hint("y", "Grant" if asked[0].folder else "Allow"), "y")
     answers = styled(yes, "  ", clickable(hint("n", "Decline"), "n"), (more, "muted"), " ")
-    if app.dialog:  # y and n are the dialog's now. Spaces keep the line as high as it was.
+    if ui.dialog:  # y and n are the dialog's now. Spaces keep the line as high as it was.
         answers = styled(" " * answers.cell_len)
     rows = _capped(styled(asked[0].text), width - answers.cell_len - 4)
     lines = [styled(" " if number else "?", " ", row) for number, row in enumerate(rows)]
@@ -70,25 +70,25 @@ def request(app: "SfilesApp", width: int) -> list[Text]:
     return [fitted(line, width, "warn.band") for line in lines]
 
 
-def status(app: "SfilesApp", width: int) -> list[Text]:
-    lines = [row for message in app.messages for row in _capped(message.line, width - 2)]
-    nudge = styled((_NUDGE if app.view.model_needs_message else "", "info"))
-    if caption := app.keyboard.about_to:
+def status(ui: Ui, tabs: Tabs, keyboard: Keyboard, width: int) -> list[Text]:
+    lines = [row for message in ui.messages for row in _capped(message.line, width - 2)]
+    nudge = styled((_NUDGE if ui.view.model_needs_message else "", "info"))
+    if caption := keyboard.about_to:
         line = spread(styled((f" {caption}… ", "info.badge")), hint("Esc", "cancels"), width - 2)
         lines = [Text()] * (len(lines[-_MOST_ROWS:]) + bool(lines and nudge) - 1) + [line]
     elif lines:
         lines = lines[-_MOST_ROWS:] + [nudge] * bool(nudge)
     else:
-        index = styled((index_summary(app.index), "faint"))
+        index = styled((index_summary(ui.index), "faint"))
         fits = nudge.cell_len + index.cell_len < width - 2
-        lines = [spread(app.checks.live_line() or nudge, index if fits else Text(), width - 2)]
+        lines = [spread(tabs.checks.live_line() or nudge, index if fits else Text(), width - 2)]
     return [styled(" ", line) for line in lines]
 
 
-def footer(app: "SfilesApp", width: int) -> list[Text]:
+def footer(keyboard: Keyboard, width: int) -> list[Text]:
     """The keys that would do something now. Those of the pane give way to Help and Quit."""
     hints: dict[str, Text] = {}
-    for owner, key in app.keyboard.bound():
+    for owner, key in keyboard.bound():
         if key.in_footer:
             with suppress(Refusal):  # It has nothing to act on. Pressing it says why.
                 target = key.aim(owner) if key.aim else None
@@ -100,30 +100,6 @@ def footer(app: "SfilesApp", width: int) -> list[Text]:
     while spare and sum(text.cell_len + 2 for text in hints.values()) > width:
         del hints[spare.pop()]
     return [fitted(styled(" ", Text("  ").join(hints.values())), width, "band")]
-
-
-def index_summary(index: Progress) -> str:
-    if index.state == "off":
-        return ""
-    state = ", paused" if index.paused else ", scanning" if index.state == "building" else ""
-    return f"index {counted(index.names, 'name')}{state}"
-
-
-def index_lines(index: Progress, width: int) -> list[Text]:
-    if index.state == "off":
-        return [styled(("The name index is off.", "muted"))]
-    state = "paused" if index.paused else index.state
-    counts = f"  {counted(index.names, 'name')} in {counted(index.folders, 'folder')}"
-    line = styled((f"Index {state}", "good" if state == "ready" else "warn"), (counts, "muted"))
-    if index.state == "ready":
-        return [line]
-    line.append(f", {index.rate:,.0f} a second", "muted")
-    bar = Text()
-    if index.total:
-        done = min(20, 20 * index.names // index.total)
-        bar = styled(("━" * done, "info"), ("─" * (20 - done), "faint"), " ")
-    where = show_path(index.current) if index.current else ""
-    return [line, styled(bar, (tail(where, width - bar.cell_len), "faint"))]
 
 
 def _capped(line: Text, width: int) -> list[Text]:

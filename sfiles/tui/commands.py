@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -18,9 +17,7 @@ from sfiles.changes.autoapply import BUDGET, DEFAULT_SECONDS
 from sfiles.changes.proposal import Launch, Proposal
 from sfiles.tui.dialogs.basic import Confirm, ConfirmAutoApply, Reader
 from sfiles.tui.drawing.text import paragraphs, styled
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.ui import Ui
 
 _REPORTS = ("status", "pending", "history", "handoff", "resume")
 
@@ -32,12 +29,12 @@ class _Plan:
     details: list[Text] = field(default_factory=list)
 
 
-def submit(app: "SfilesApp", given: Sequence[Order], seen: Sequence[int | None] = ()) -> None:
+def submit(ui: Ui, given: Sequence[Order], seen: Sequence[int | None] = ()) -> None:
     """`seen` holds the numbers that were on screen, which a bare command may mean unasked."""
     cwd = Path.cwd()
 
     def carry_out(chosen: list[Order]) -> None:
-        app.work.act(execute.carry_out, chosen, cwd, then=partial(_report, app, chosen))
+        ui.act(execute.carry_out, chosen, cwd, then=partial(_report, ui, chosen))
 
     def plan_or_act(ctx: Context) -> _Plan | execute.Outcome:
         plan = _plan(ctx, given, seen, cwd)
@@ -45,25 +42,25 @@ def submit(app: "SfilesApp", given: Sequence[Order], seen: Sequence[int | None] 
 
     def ask(plan: _Plan | execute.Outcome) -> None:
         if isinstance(plan, execute.Outcome):
-            _report(app, given, plan)
+            _report(ui, given, plan)
             return
         question, yes = " ".join(plan.questions), partial(carry_out, plan.orders)
         without_runs = [replace(o, option="norun") if _starts_auto(o) else o for o in plan.orders]
         if without_runs != plan.orders:
             norun = partial(carry_out, without_runs)
-            app.open(ConfirmAutoApply(app, question, plan.details, yes, norun))
+            ui.open(ConfirmAutoApply(ui, question, plan.details, yes, norun))
         else:
-            app.open(Confirm(app, question, plan.details, yes))
+            ui.open(Confirm(ui, question, plan.details, yes))
 
-    app.work.act(plan_or_act, then=ask)
+    ui.act(plan_or_act, then=ask)
 
 
-def pause_index(app: "SfilesApp") -> None:
+def pause_index(ui: Ui) -> None:
     def pause(ctx: Context, paused: bool) -> str:
         ctx.index.pause(paused)
         return "The indexer is paused." if paused else "The indexer goes on."
 
-    app.work.act(pause, not app.index.paused)
+    ui.act(pause, not ui.index.paused)
 
 
 def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd: Path) -> _Plan:
@@ -122,7 +119,7 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
     return lines
 
 
-def _report(app: "SfilesApp", given: Sequence[Order], outcome: execute.Outcome) -> None:
+def _report(ui: Ui, given: Sequence[Order], outcome: execute.Outcome) -> None:
     reports = [order.verb for order in given if order.verb in _REPORTS]
     if outcome.done and (
         reports or (len(outcome.done) + len(outcome.refused) > 3 and outcome.refused)
@@ -133,12 +130,12 @@ def _report(app: "SfilesApp", given: Sequence[Order], outcome: execute.Outcome) 
             for line in lines:
                 for start, style in ((r"#\d", "strong"), (r"\+", "good"), ("-", "bad")):
                     line.highlight_regex(f"^{start}.*", style)
-        app.open(Reader(app, (reports or ["result"])[0].capitalize(), lines))
+        ui.open(Reader(ui, (reports or ["result"])[0].capitalize(), lines))
         return
     if len(outcome.done) > 3:
-        app.say(f"{outcome.done[-1]} And {len(outcome.done) - 1} more.", "good")
+        ui.say(f"{outcome.done[-1]} And {len(outcome.done) - 1} more.", "good")
     elif outcome.done:
         said = " ".join(outcome.done)  # without the risks, which the dialog has just told
-        app.say(said.replace(folders.AUTO_RISK, "").replace(folders.TRUST_RISK, ""), "good")
+        ui.say(said.replace(folders.AUTO_RISK, "").replace(folders.TRUST_RISK, ""), "good")
     if outcome.refused:
-        app.refuse(" ".join(outcome.refused), keep=bool(outcome.done))
+        ui.refuse(" ".join(outcome.refused), keep=bool(outcome.done))

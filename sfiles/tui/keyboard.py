@@ -11,15 +11,14 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 
 from sfiles.base.refusal import Refusal
 from sfiles.tui.keys import Key, keys_of, show_key
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.panes.tabs import Tabs
+from sfiles.tui.ui import Ui
 
 ALONE_SECONDS = 0.3
 AIM_SECONDS = 0.2  # the same key sooner than this after it acted was not aimed at anything new
@@ -43,13 +42,14 @@ class _Pending(NamedTuple):
 
 
 class Keyboard:
-    def __init__(self, app: "SfilesApp") -> None:
+    def __init__(self, ui: Ui, tabs: Tabs) -> None:
         # The clock with which Textual stamps its events.
         self.now: Callable[[], float] = (
             time.perf_counter if sys.platform == "win32" else time.monotonic
         )
         self.sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
-        self._app = app
+        self.everywhere: object = None  # the owner of the keys that work on every pane
+        self._ui, self._tabs = ui, tabs
         self._pending: _Pending | None = None
         self._last_stroke = self._last_typing = self._last_click = -math.inf
         self._last_tap = "", -math.inf
@@ -63,19 +63,19 @@ class Keyboard:
 
     def bound(self) -> Iterator[tuple[object, Key]]:
         """The keys in force, each with its owner. Of two with one name, the first wins."""
-        app, taken = self._app, set()
-        for owner in [app.dialog] if app.dialog else [app.pane, app.shortcuts]:
+        ui, taken = self._ui, set()
+        for owner in [ui.dialog] if ui.dialog else [self._tabs.pane, self.everywhere]:
             for key in keys_of(type(owner)):
                 if key.names[0] not in taken:
                     taken.add(key.names[0])
                     yield owner, key
 
     async def press(self, event: events.Key) -> None:
-        app, now = self._app, event.time  # as it was read, however busy the loop was
+        ui, now = self._ui, event.time  # as it was read, however busy the loop was
         if _MODIFIER.fullmatch(event.key):
             return
-        if app.dialog and app.dialog.catching_up:
-            await asyncio.wait([app.dialog.catching_up], timeout=1)
+        if ui.dialog and ui.dialog.catching_up:
+            await asyncio.wait([ui.dialog.catching_up], timeout=1)
         is_letter = event.is_printable and not event.key.startswith("alt+")
         name = event.character if is_letter and event.character else event.key
         is_stroke = len(name) == 1 or name in _TYPING_KEYS
@@ -88,12 +88,12 @@ class Keyboard:
         only_moves = bool(key and key.pace == "instant" and len(name) == 1)
         if self._pending and name == "escape":
             self.drop()
-            app.say("Cancelled.", "muted")
+            ui.say("Cancelled.", "muted")
         elif self._pending and is_stroke and not (only_moves and was_quiet):
             self.drop()
             self._ignore(typing_at=now)
-        elif app.dialog and app.dialog.has_field and (not key or len(name) == 1):
-            await app.popup.edit(event)
+        elif ui.dialog and ui.dialog.has_field and (not key or len(name) == 1):
+            await ui.popup.edit(event)
         elif not key:
             self._explain(name, was_quiet, now)
         elif only_moves and self._is_typing(now):
@@ -111,18 +111,18 @@ class Keyboard:
             is_tap = key.pace == "tap" and is_stroke
             self._last_tap = name if is_tap else "", now
             # A terminal does not say when a key comes up, so a hold shows only once it repeats.
-            seconds = app.ctx.settings.key_seconds if is_tap else ALONE_SECONDS
+            seconds = ui.ctx.settings.key_seconds if is_tap else ALONE_SECONDS
             timer = asyncio.create_task(self._wait(seconds))
             self._pending = _Pending(key, self.aimed(owner, key), timer)
 
     def paste(self, text: str) -> None:
         self._last_stroke = self.now()
         self.drop()
-        if self._app.dialog and self._app.dialog.has_field:
-            self._app.popup.insert(text)
+        if self._ui.dialog and self._ui.dialog.has_field:
+            self._ui.popup.insert(text)
         else:
             self._last_typing = self._last_stroke
-            self._app.say("Ignored a paste.", "warn", keep=True)
+            self._ui.say("Ignored a paste.", "warn", keep=True)
 
     def click(self, name: str) -> None:
         """Half of a double click would act on whatever its first half brought up."""
@@ -130,13 +130,13 @@ class Keyboard:
         owner, key = self._find(name)
         if key and key.pace == "tap" and is_stray:
             text = "Ignored a double click, or one that raised the window."
-            self._app.say(text, "warn", keep=True)
+            self._ui.say(text, "warn", keep=True)
         elif key:
             self.drop()
-            with self._app.work.catching():
+            with self._ui.work.catching():
                 self.aimed(owner, key).deed()
         self.note_click()
-        self._app.draw()
+        self._ui.host.draw()
 
     def note_click(self) -> None:
         self._last_click = self.now()
@@ -148,13 +148,13 @@ class Keyboard:
             if key.aim and key.pace == "tap":
                 self._require_steady(key, owner)
         except Refusal as refusal:
-            return Aimed(partial(self._app.say, str(refusal), "warn"), "")
+            return Aimed(partial(self._ui.say, str(refusal), "warn"), "")
         method = getattr(owner, key.method)
         return Aimed(partial(method, target) if key.aim else method, key.caption(target))
 
     def note_shift(self, target: str) -> None:
         """Something other than the user has put a new `target` in an old one's place."""
-        if not self._app.work.is_acting:
+        if not self._ui.is_acting:
             self._shifted[target] = self.now()
 
     def drop(self) -> None:
@@ -163,7 +163,7 @@ class Keyboard:
             self._pending = None
 
     def _require_steady(self, key: Key, owner: object) -> None:
-        target = key.acts_on or ("selection" if owner is self._app.pane else "")
+        target = key.acts_on or ("selection" if owner is self._tabs.pane else "")
         if self.now() - self._shifted.get(target, -math.inf) < STEADY_SECONDS:
             raise Refusal(f"The {target} changed just as you pressed.", "Look, then press again.")
 
@@ -175,39 +175,39 @@ class Keyboard:
 
     def _is_repeat(self, name: str, now: float) -> bool:
         last, pressed = self._last_tap
-        return name == last and now - pressed < self._app.ctx.settings.key_seconds + AIM_SECONDS
+        return name == last and now - pressed < self._ui.ctx.settings.key_seconds + AIM_SECONDS
 
     def _ignore(self, typing_at: float = -math.inf) -> None:
         self._last_typing = max(self._last_typing, typing_at)
-        self._app.say(_IGNORED, "warn", keep=True)  # What an earlier key did must stay in sight.
+        self._ui.say(_IGNORED, "warn", keep=True)  # What an earlier key did must stay in sight.
 
     def _explain(self, name: str, was_quiet: bool, now: float) -> None:
-        app = self._app
+        ui = self._ui
         homes = [
             f"{number} {pane.name}"
-            for number, pane in enumerate(app.panes, 1)
-            if not app.dialog and any(name in key.names for key in keys_of(type(pane)))
+            for number, pane in enumerate(self._tabs.panes, 1)
+            if not ui.dialog and any(name in key.names for key in keys_of(type(pane)))
         ]
         if len(name) == 1 and not (homes and was_quiet):
             self._last_typing = now
         if not was_quiet:
             self._ignore()
         elif homes:
-            app.say(f"{show_key(name)} works in {' and '.join(homes)}.", "warn")
+            ui.say(f"{show_key(name)} works in {' and '.join(homes)}.", "warn")
         else:
-            way_out = "Esc closes this." if app.dialog else "? lists the keys."
-            app.say(f"{show_key(name.replace(' ', 'space'))} does nothing here. {way_out}", "muted")
+            way_out = "Esc closes this." if ui.dialog else "? lists the keys."
+            ui.say(f"{show_key(name.replace(' ', 'space'))} does nothing here. {way_out}", "muted")
 
     async def _wait(self, seconds: float) -> None:
         pending = self._pending
         await self.sleep(seconds)
         # If the loop was held up, keys that came meanwhile are still on their way. They go first.
         await asyncio.sleep(0.005)
-        self._app.call_later(self._release, pending)
+        self._ui.pager.app.call_later(self._release, pending)
 
     def _release(self, pending: _Pending | None) -> None:
         if pending and pending is self._pending:
             self.drop()
-            with self._app.work.catching():
+            with self._ui.work.catching():
                 pending.aimed.deed()
-            self._app.draw()
+            self._ui.host.draw()

@@ -1,9 +1,8 @@
 """Tabs below 120 columns, a sidebar from there up. The page always gets the most room."""
 
-from typing import TYPE_CHECKING
+from textual.geometry import Size
 
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.panes.tabs import Tabs
 
 WIDE = 120
 _BORDER = 2
@@ -36,39 +35,39 @@ Popup Input, Popup Input:focus { background: $panel; background-tint: 0%; paddin
 """
 
 
-def arrange(app: "SfilesApp", room: int) -> None:
+def arrange(tabs: Tabs, size: Size, room: int) -> None:
     """`room` is the height between the bars."""
-    heights = _sidebar(app, room) if app.is_wide else _single(app)
-    for number, (pane, height) in enumerate(zip(app.panes, heights, strict=True), 1):
-        menu, is_open = pane.menu, pane is app.pane
+    is_wide = size.width >= WIDE
+    heights = _sidebar(tabs, room) if is_wide else _single(tabs, size.height)
+    for number, (pane, height) in enumerate(zip(tabs.panes, heights, strict=True), 1):
+        menu, is_open = pane.menu, pane.is_open
         menu.display = height > 0
         menu.styles.height = height + _BORDER
         menu.has_cursor = is_open and pane.has_selection
-        if menu.has_class("open") != is_open:
-            menu.toggle_class("open")
+        menu.set_class(is_open, "open")
         position = menu.position(height) if pane.has_selection else ""
-        if app.is_wide:
+        if is_wide:
             menu.label(f"{number} {pane.name}", position, pane.badge())
         else:
             menu.label(pane.name, position)
 
 
-def _single(app: "SfilesApp") -> list[int]:
-    most = max(2, (app.size.height - 8) // 4)
+def _single(tabs: Tabs, height: int) -> list[int]:
+    most = max(2, (height - 8) // 4)
     return [
-        min(len(pane.menu.items), most) if pane is app.pane and pane.has_selection else 0
-        for pane in app.panes
+        min(len(pane.menu.items), most) if pane.is_open and pane.has_selection else 0
+        for pane in tabs.panes
     ]
 
 
-def _sidebar(app: "SfilesApp", room: int) -> list[int]:
+def _sidebar(tabs: Tabs, room: int) -> list[int]:
     """Rows go round to the lists that want more, two at a time to the open one."""
-    panes = app.panes
+    panes = tabs.panes
     left = room - (1 + _BORDER) * len(panes)
     if left < 0:
-        return [max(1, room - _BORDER) if pane is app.pane else 0 for pane in panes]
+        return [max(1, room - _BORDER) if pane.is_open else 0 for pane in panes]
     heights = [1] * len(panes)
-    turns = [panes.index(app.pane), *range(len(panes))]
+    turns = [panes.index(tabs.pane), *range(len(panes))]
     for index in turns * room:
         if left and heights[index] < len(panes[index].menu.items):
             heights[index] += 1

@@ -1,34 +1,32 @@
 """The keys that work on every pane. Dialogs load when asked for, to spare the first frame."""
 
-from typing import TYPE_CHECKING
-
 from sfiles.actions import handoffs
 from sfiles.actions.context import Context, Request
 from sfiles.actions.user import deciding, folders
 from sfiles.base.refusal import Refusal
 from sfiles.tui.dialogs.basic import Reader
 from sfiles.tui.drawing.text import paragraphs
+from sfiles.tui.keyboard import Keyboard
 from sfiles.tui.keys import key
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.panes.tabs import Tabs
+from sfiles.tui.ui import Ui
 
 
 class Shortcuts:
-    def __init__(self, app: "SfilesApp") -> None:
-        self.app = app
+    def __init__(self, ui: Ui, tabs: Tabs, keyboard: Keyboard) -> None:
+        self.ui, self.tabs, self.keyboard = ui, tabs, keyboard
 
     def undoable(self) -> int:
-        if (number := self.app.view.undoable) is None:
+        if (number := self.ui.view.undoable) is None:
             raise Refusal("There is nothing to undo.")
         return number
 
     def oldest_request(self) -> Request:
-        if not self.app.view.requests:
+        if not self.ui.view.requests:
             raise Refusal("There is no request to answer.")
-        if self.app.work.is_acting:  # It may be about to ask a question that y answers too.
+        if self.ui.is_acting:  # It may be about to ask a question that y answers too.
             raise Refusal("The last key is still at work.", "Press again in a moment.")
-        return self.app.view.requests[0]
+        return self.ui.view.requests[0]
 
     @key(
         "u",
@@ -39,31 +37,31 @@ class Shortcuts:
         footer=True,
     )
     def undo(self, number: int) -> None:
-        self.app.work.act(deciding.undo, number)
+        self.ui.act(deciding.undo, number)
 
     @key("y", "Allow", "Say yes to the oldest request", aim=oldest_request, acts_on="request")
     def allow(self, request: Request) -> None:
-        self.app.work.act(folders.answer, request, True)
+        self.ui.act(folders.answer, request, True)
 
     @key("n", "Decline", "Say no to it", aim=oldest_request, acts_on="request")
     def decline(self, request: Request) -> None:
-        self.app.work.act(folders.answer, request, False)
+        self.ui.act(folders.answer, request, False)
 
     @key("g", "Grant", "Grant a folder", pace="alone", footer=True, leads="~/")
     def grant(self) -> None:
         from sfiles.tui.dialogs.completing import GrantPrompt
 
-        self.app.open(GrantPrompt(self.app))
+        self.ui.open(GrantPrompt(self.ui))
 
     @key("f", "Find", "Find a file or folder by name", pace="alone")
     def find(self) -> None:
         from sfiles.tui.dialogs.finder import Finder
 
-        self.app.open(Finder(self.app))
+        self.ui.open(Finder(self.ui))
 
     @key("h", "Handoff", "Show the handoff, with the facts as they are now", pace="alone")
     def handoff(self) -> None:
-        check = self.app.checks.menu.selected if self.app.pane is self.app.checks else None
+        check = self.tabs.checks.menu.selected if self.tabs.checks.is_open else None
 
         def read(ctx: Context) -> str:
             places = [check.command.folder] if check else [h.folder for h in handoffs.latest(ctx)]
@@ -72,65 +70,67 @@ class Shortcuts:
             )
 
         def show(text: str) -> None:
-            self.app.open(Reader(self.app, "Handoff", paragraphs(text)))
+            self.ui.open(Reader(self.ui, "Handoff", paragraphs(text)))
 
-        self.app.work.act(read, then=show)
+        self.ui.act(read, then=show)
 
     @key(",", "Settings", "Change the settings and the theme", pace="alone")
     def settings(self) -> None:
         from sfiles.tui.dialogs.settings import SettingsDialog
 
-        self.app.open(SettingsDialog(self.app))
+        self.ui.open(SettingsDialog(self.ui))
 
     @key("/", "Command", "Type a command", pace="first", footer=True)
     def command(self) -> None:
         from sfiles.tui.dialogs.completing import CommandBar
 
-        self.app.open(CommandBar(self.app))
+        selected = self.tabs.waiting.menu.selected if self.tabs.waiting.is_open else None
+        seen = [selected.proposal.number if selected else None, self.ui.view.undoable]
+        self.ui.open(CommandBar(self.ui, seen))
 
     @key("ctrl+p", "Palette", "Pick any of these from a list", pace="instant")
     def palette(self) -> None:
         from sfiles.tui.dialogs.help import Palette
 
-        self.app.open(Palette(self.app))
+        self.ui.open(Palette(self.ui, self.keyboard))
 
     @key("?", "Help", "List the keys and commands", pace="first", footer=True)
     def help(self) -> None:
         from sfiles.tui.dialogs.help import Help
 
-        self.app.open(Help(self.app))
+        self.ui.open(Help(self.ui, self.tabs, type(self)))
 
     @key("q ctrl+c ctrl+q", "Quit", "Quit; waiting changes are kept", footer=True)
     def quit(self) -> None:
-        self.app.exit()
+        self.ui.host.exit()
 
     @key("1", "Open Waiting", pace="instant")
     def open_waiting(self) -> None:
-        self.app.switch_to(self.app.waiting)
+        self.tabs.switch_to(self.tabs.waiting)
 
     @key("2", "Open Checks", pace="instant")
     def open_checks(self) -> None:
-        self.app.switch_to(self.app.checks)
+        self.tabs.switch_to(self.tabs.checks)
 
     @key("3", "Open Folders", pace="instant")
     def open_folders(self) -> None:
-        self.app.switch_to(self.app.folders)
+        self.tabs.switch_to(self.tabs.folders)
 
     @key("4", "Open Activity", pace="instant")
     def open_activity(self) -> None:
-        self.app.switch_to(self.app.activity)
+        self.tabs.switch_to(self.tabs.activity)
 
     @key("5", "Open History", pace="instant")
     def open_history(self) -> None:
-        self.app.switch_to(self.app.history)
+        self.tabs.switch_to(self.tabs.history)
 
     @key("tab right", "Next pane", pace="instant")
     def next_pane(self) -> None:
-        self._step_pane(1)
+        self.tabs.step(1)
 
     @key("shift+tab left", "Previous pane", pace="instant")
     def previous_pane(self) -> None:
-        self._step_pane(-1)
+        self.tabs.step(-1)
 
     @key("down j", "Next in the list", pace="instant")
     def down(self) -> None:
@@ -142,36 +142,32 @@ class Shortcuts:
 
     @key("pagedown ctrl+d", "Scroll a page down", pace="instant")
     def page_down(self) -> None:
-        self.app.pager.turn(1)
+        self.ui.pager.turn(1)
 
     @key("pageup ctrl+u", "Scroll a page up", pace="instant")
     def page_up(self) -> None:
-        self.app.pager.turn(-1)
+        self.ui.pager.turn(-1)
 
     @key("shift+down J", "Scroll a line down", pace="instant")
     def line_down(self) -> None:
-        self.app.pager.move(1)
+        self.ui.pager.move(1)
 
     @key("shift+up K", "Scroll a line up", pace="instant")
     def line_up(self) -> None:
-        self.app.pager.move(-1)
+        self.ui.pager.move(-1)
 
     @key("home", "Scroll to the top", pace="instant")
     def top(self) -> None:
-        self.app.pager.go_to(0)
+        self.ui.pager.go_to(0)
 
     @key("end", "Scroll to the end, and follow new output", pace="instant")
     def end(self) -> None:
-        self.app.pager.go_to_end()
+        self.ui.pager.go_to_end()
 
     @key("escape", "Dismiss a message or a dialog", pace="instant")
     def dismiss(self) -> None:
-        self.app.messages.clear()
+        self.ui.messages.clear()
 
     def _step(self, step: int) -> None:
-        pane = self.app.pane
-        (pane.menu if pane.has_selection else self.app.pager).move(step)
-
-    def _step_pane(self, step: int) -> None:
-        panes = self.app.panes
-        self.app.switch_to(panes[(panes.index(self.app.pane) + step) % len(panes)])
+        pane = self.tabs.pane
+        (pane.menu if pane.has_selection else self.ui.pager).move(step)

@@ -5,12 +5,9 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from sfiles.base.refusal import Refusal, why
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 T = TypeVar("T")
 _POLL_SECONDS = 2.0
@@ -18,55 +15,32 @@ _POLL_SHARE = 0.002  # of a core, for each feed
 
 
 class Work:
-    def __init__(self, app: "SfilesApp") -> None:
+    def __init__(self, refuse: Callable[[str], None], draw: Callable[[], None]) -> None:
         self.tasks: set[asyncio.Task[None]] = set()
-        self._app = app
-        self._turn = asyncio.Lock()
-
-    @property
-    def is_acting(self) -> bool:
-        return self._turn.locked()
+        self._refuse, self._draw = refuse, draw
 
     @contextmanager
     def catching(self) -> Iterator[None]:
         try:
             yield
         except Refusal as refusal:
-            self._app.refuse(str(refusal))
+            self._refuse(str(refusal))
         except OSError as error:
-            self._app.refuse(f"{why(error)}.")
+            self._refuse(f"{why(error)}.")
         except Exception as bug:
             logging.getLogger(__name__).exception("the screen hit a bug")
-            self._app.refuse(f"sfiles hit a bug ({bug!r}). See sfiles.log.")
+            self._refuse(f"sfiles hit a bug ({bug!r}). See sfiles.log.")
 
     def spawn(self, job: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
         async def run() -> None:
             with self.catching():
                 await job()
-            self._app.draw()
+            self._draw()
 
         task = asyncio.create_task(run())
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         return task
-
-    def act(
-        self, action: Callable[..., T], *arguments: Any, then: Callable[[T], object] | None = None
-    ) -> None:
-        """Calls `action(ctx, *arguments)` after all earlier ones. By default, says its sentence."""
-
-        async def run() -> None:
-            async with self._turn:
-                try:
-                    result = await asyncio.to_thread(action, self._app.ctx, *arguments)
-                finally:
-                    await self._app.overview.fresh()
-            if then:
-                then(result)
-            else:
-                self._app.say(str(result), "good")
-
-        self.spawn(run)
 
     async def close(self) -> None:
         for task in self.tasks:

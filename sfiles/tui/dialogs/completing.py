@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -17,10 +17,8 @@ from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.text import fitted, styled
 from sfiles.tui.keys import key
+from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 _MOST_ENTRIES = 5000
 
@@ -34,11 +32,11 @@ class Completion(NamedTuple):
 class Completing(Prompt):
     """Enter takes what is in the field and nothing else. The arrows and Tab put a choice there."""
 
-    def __init__(self, app: "SfilesApp", title: str) -> None:
-        super().__init__(app, title, self.take)
+    def __init__(self, ui: Ui, title: str) -> None:
+        super().__init__(ui, title, self.take)
         self._typed = ""
         self._is_choosing = False
-        self._feed = Feed(app.work, lambda: self.completions(self._typed), self._show)
+        self._feed = Feed(ui.work, lambda: self.completions(self._typed), self._show)
 
     def take(self, text: str) -> None:
         raise NotImplementedError
@@ -62,27 +60,27 @@ class Completing(Prompt):
         self.menu.move(step if self.menu.has_cursor else 0)
         if choice := self.menu.selected:
             self._is_choosing = self.menu.has_cursor = True
-            self.app.popup.write(choice.text)
+            self.ui.popup.write(choice.text)
             self._is_choosing = False
 
     @key("tab", "Complete", pace="instant", footer=True)
     def complete(self) -> None:
-        typed = self.app.popup.field.value
+        typed = self.ui.popup.field.value
 
         async def once_listed() -> None:
             await self._feed.fresh()
-            if self.app.dialog is self and self.app.popup.field.value == typed and self.menu.items:
+            if self.ui.dialog is self and self.ui.popup.field.value == typed and self.menu.items:
                 texts = [item.text for item in self.menu.items]
                 shared = shared_start(min(texts), max(texts))
-                self.app.popup.write(texts[0][:shared] if shared > len(typed) else texts[0])
+                self.ui.popup.write(texts[0][:shared] if shared > len(typed) else texts[0])
 
         if self.menu.has_cursor and self.menu.selected:
-            self.app.popup.write(self.menu.selected.text)
+            self.ui.popup.write(self.menu.selected.text)
         else:
-            self.catching_up = self.app.work.spawn(once_listed)
+            self.catching_up = self.ui.work.spawn(once_listed)
 
     def _show(self, completions: list[Completion]) -> None:
-        if self.app.dialog is self:
+        if self.ui.dialog is self:
             self.menu.items, self.menu.cursor = completions, 0
 
 
@@ -90,15 +88,14 @@ class CommandBar(Completing):
     placeholder = "apply 7 8, reject 9 because …"
     width = 100
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app, "Command")
-        selected = app.waiting.menu.selected if app.pane is app.waiting else None
-        self._seen = [selected.proposal.number if selected else None, app.view.undoable]
+    def __init__(self, ui: Ui, seen: list[int | None]) -> None:
+        super().__init__(ui, "Command")
+        self._seen = seen
 
     def take(self, text: str) -> None:
         if text:  # The slash that opened the bar is the one in `/files`.
             line = re.sub(r"(?i)^/?(files\s+)?", "", text)
-            commands.submit(self.app, grammar.parse(line), self._seen)
+            commands.submit(self.ui, grammar.parse(line), self._seen)
 
     def completions(self, typed: str) -> list[Completion]:
         word, space, rest = typed.removeprefix("/").partition(" ")
@@ -115,14 +112,14 @@ class CommandBar(Completing):
 class GrantPrompt(Completing):
     placeholder = "~/code/shop"
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app, "Grant a folder")
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui, "Grant a folder")
         self.lines = [styled(("Add read or deny after the path for a stricter rule.", "faint"))]
 
     def take(self, text: str) -> None:
         if text:
             orders: list[Order] = grammar.parse(f"grant {text}")
-            commands.submit(self.app, orders[:1])
+            commands.submit(self.ui, orders[:1])
 
     def completions(self, typed: str) -> list[Completion]:
         if typed:

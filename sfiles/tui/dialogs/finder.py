@@ -1,7 +1,6 @@
 """Search-as-you-type over the name index."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -10,15 +9,14 @@ from sfiles.actions.user.grammar import Order
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal
 from sfiles.index.names import Found, Hit
-from sfiles.tui import bars, commands
+from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Dialog
 from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.progress import index_lines
 from sfiles.tui.drawing.text import path_line, spread, styled
 from sfiles.tui.keys import key
+from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 
 class Finder(Dialog):
@@ -27,11 +25,11 @@ class Finder(Dialog):
     width = 100
     most_listed = 20
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app, "Find a file or folder")
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui, "Find a file or folder")
         self._query = self._answered = ""
         self._remark = ""
-        self._feed = Feed(app.work, self._find, self._show)
+        self._feed = Feed(ui.work, self._find, self._show)
 
     def changed(self, text: str) -> None:
         self._query = text.strip()
@@ -44,7 +42,7 @@ class Finder(Dialog):
 
     def page(self, width: int) -> Page:
         remark = [styled((self._remark, "warn"))] if self._remark else []
-        return Page(lines=remark + bars.index_lines(self.app.index, width), identity=self)
+        return Page(lines=remark + index_lines(self.ui.index, width), identity=self)
 
     def hit(self) -> Hit:
         found: Hit | None = self.menu.selected
@@ -69,7 +67,7 @@ class Finder(Dialog):
     )
     def grant(self, hit: Hit) -> None:
         self.close()
-        self.app.work.act(folders.grant, hit.path if hit.is_folder else hit.path.parent)
+        self.ui.act(folders.grant, hit.path if hit.is_folder else hit.path.parent)
 
     @key(
         "ctrl+t",
@@ -81,32 +79,32 @@ class Finder(Dialog):
     )
     def attach(self, file: Path) -> None:
         def say(copy: Path) -> None:
-            self.app.say(f"Copied to {show_path(copy)}, where the model can read it.", "good")
+            self.ui.say(f"Copied to {show_path(copy)}, where the model can read it.", "good")
 
         self.close()
-        self.app.work.act(folders.attach, file, then=say)
+        self.ui.act(folders.attach, file, then=say)
 
     @key("enter", "Show the whole path", pace="instant", aim=hit)
     def show_whole_path(self, hit: Hit) -> None:
-        self.app.say(str(hit.path), "info")
+        self.ui.say(str(hit.path), "info")
 
     @key("ctrl+p", "Pause", "Pause the indexer, or let it go on", pace="instant", footer=True)
     def pause(self) -> None:
-        commands.pause_index(self.app)
+        commands.pause_index(self.ui)
 
     @key("ctrl+r", "Reindex", "Rebuild the name index", pace="instant", footer=True)
     def reindex(self) -> None:
-        commands.submit(self.app, [Order("reindex")])
+        commands.submit(self.ui, [Order("reindex")])
 
     def _find(self) -> tuple[str, Found | str]:
         query = self._query
         try:
-            return query, self.app.ctx.index.find(query) if query else ""
+            return query, self.ui.ctx.index.find(query) if query else ""
         except Refusal as refusal:  # such as a glob that is half typed
             return query, str(refusal)
 
     def _show(self, answer: tuple[str, Found | str]) -> None:
-        if self.app.dialog is not self:
+        if self.ui.dialog is not self:
             return
         self._answered, found = answer
         self.menu.cursor = 0

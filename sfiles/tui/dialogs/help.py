@@ -1,7 +1,7 @@
 """Help and the palette, both made from the declared keys."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -11,10 +11,10 @@ from sfiles.tui.dialogs.basic import Dialog, Reader
 from sfiles.tui.dialogs.finder import Finder
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import spread, styled, wrapped
+from sfiles.tui.keyboard import Keyboard
 from sfiles.tui.keys import Key, key, keys_of, show_key
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.panes.tabs import Tabs
+from sfiles.tui.ui import Ui
 
 _ALONE = (
     "A key that changes something waits {:g} s, to be sure that it is neither typing nor held down."
@@ -28,19 +28,19 @@ def key_table(owner: type) -> list[tuple[str, str]]:
 
 
 class Help(Reader):
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app, "Help")
-        others = [pane for pane in app.panes if pane is not app.pane]
+    def __init__(self, ui: Ui, tabs: Tabs, everywhere: type) -> None:
+        super().__init__(ui, "Help")
+        others = [pane for pane in tabs.panes if not pane.is_open]
         self._tables = [
-            (app.pane.name, key_table(type(app.pane))),
-            ("Everywhere", key_table(type(app.shortcuts))),
+            (tabs.pane.name, key_table(type(tabs.pane))),
+            ("Everywhere", key_table(everywhere)),
             *((pane.name, key_table(type(pane))) for pane in others),
             ("Finder", key_table(Finder)),
             ("Commands, after /", list(USAGE.values())),
         ]
 
     def page(self, width: int) -> Page:
-        lines = [styled((_ALONE.format(self.app.ctx.settings.key_seconds), "muted"))]
+        lines = [styled((_ALONE.format(self.ui.ctx.settings.key_seconds), "muted"))]
         for title, table in self._tables:
             lines += [Text(), styled((title, "strong")), *_columns(table, width)]
         return Page(lines=lines, identity=self)
@@ -56,11 +56,10 @@ class Palette(Dialog):
     placeholder = "what do you want to do?"
     most_listed = 14
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app, "Palette")
+    def __init__(self, ui: Ui, keyboard: Keyboard) -> None:
+        super().__init__(ui, "Palette")
         self._entries = [
-            _Entry(bound, app.keyboard.aimed(owner, bound).deed)
-            for owner, bound in app.keyboard.bound()
+            _Entry(bound, keyboard.aimed(owner, bound).deed) for owner, bound in keyboard.bound()
         ]
 
     def changed(self, text: str) -> None:

@@ -3,7 +3,6 @@
 import json
 import tomllib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -14,16 +13,14 @@ from sfiles.tui.dialogs.basic import Dialog, Prompt
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled, wrapped
 from sfiles.tui.keys import key
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.ui import Ui
 
 
 class SettingsDialog(Dialog):
     most_listed = len(FIELDS)
 
-    def __init__(self, app: "SfilesApp", at: str = "") -> None:
-        super().__init__(app, "Settings")
+    def __init__(self, ui: Ui, at: str = "") -> None:
+        super().__init__(ui, "Settings")
         self._at = at
 
     def changed(self, text: str) -> None:
@@ -31,7 +28,7 @@ class SettingsDialog(Dialog):
         self.menu.select(self._at)
 
     def row(self, item: str, width: int) -> Text:
-        value = self.app.ctx.settings.value(item)
+        value = self.ui.ctx.settings.value(item)
         style = "muted" if value == FIELDS[item].default else "info"
         return styled(f"{item:<24}", (_written(value), style))
 
@@ -45,18 +42,18 @@ class SettingsDialog(Dialog):
 
     @key("enter", "Change", aim=setting, footer=True)
     def change(self, name: str) -> None:
-        app, value = self.app, self.app.ctx.settings.value(name)
+        ui, value = self.ui, self.ui.ctx.settings.value(name)
 
         def take(text: str) -> None:
-            app.open(SettingsDialog(app, name))
+            ui.open(SettingsDialog(ui, name))
             self._save(name, text if isinstance(value, str) else _parsed(text))
 
         if isinstance(value, bool):
             self._save(name, not value)
         elif name == "app.theme":
-            app.open(ThemePicker(app, take))
+            ui.open(ThemePicker(ui, take))
         else:
-            app.open(Prompt(app, name, take, _written(value)))
+            ui.open(Prompt(ui, name, take, _written(value)))
 
     @key("q", "Close", pace="instant")
     def leave(self) -> None:
@@ -64,7 +61,7 @@ class SettingsDialog(Dialog):
 
     def _save(self, name: str, value: Value) -> None:
         said = f"{name} is now {_written(value)}."
-        self.app.work.act(change_setting, name, value, then=lambda _: self.app.say(said, "good"))
+        self.ui.act(change_setting, name, value, then=lambda _: self.ui.say(said, "good"))
 
 
 class ThemePicker(Dialog):
@@ -73,27 +70,29 @@ class ThemePicker(Dialog):
     width = 34
     dims = False
 
-    def __init__(self, app: "SfilesApp", take: Callable[[str], object]) -> None:
-        super().__init__(app, "Theme")
-        self._take, self._before = take, app.theme
+    def __init__(self, ui: Ui, take: Callable[[str], object]) -> None:
+        super().__init__(ui, "Theme")
+        self._take = take
+        self._before = self._shown = ui.pager.app.theme
 
     def changed(self, text: str) -> None:
-        self.menu.items = self.app.theme_names
+        self.menu.items = self.ui.host.theme_names
         self.menu.select(self._before)
 
     def page(self, width: int) -> Page:
-        if (name := str(self.menu.selected)) != self.app.theme:
-            self.app.show_theme(name)
+        if (name := str(self.menu.selected)) != self._shown:
+            self._shown = name
+            self.ui.host.show_theme(name)
         return super().page(width)
 
     @key("enter", "Keep it", footer=True)
     def keep(self) -> None:
-        if self.app.dialog is self:
-            self._take(self.app.theme)
+        if self.ui.dialog is self:
+            self._take(self._shown)
 
     def close(self) -> None:
-        self.app.show_theme(self._before)
-        self.app.open(SettingsDialog(self.app))
+        self.ui.host.show_theme(self._before)
+        self.ui.open(SettingsDialog(self.ui))
 
 
 def _written(value: Value) -> str:

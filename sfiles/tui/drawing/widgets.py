@@ -1,8 +1,10 @@
 """Three widgets draw everything. Each lays out its visible lines, and repaints if they differ."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from contextlib import AbstractContextManager
+from typing import Generic, Protocol, TypeVar, cast
 
+from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
 from textual import events
@@ -15,24 +17,36 @@ from sfiles.base.display import one_line
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import fitted, styled, tail
 
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
-
 T = TypeVar("T")
 Place = tuple[int, int]  # a line of a page, and a row of that line
 _WHEEL_ROWS = 3
 _BADGES = {"good": "$success", "warn": "$warning", "bad": "$error", "faint": "$foreground 45%"}
 
 
+class CanvasApp(Protocol):
+    """What the widgets need of the app that they are mounted in."""
+
+    palette: Console
+
+    def draw(self) -> None: ...
+
+    def catching(self) -> AbstractContextManager[None]: ...
+
+    def click_key(self, name: str) -> None: ...
+
+
 class Canvas(Widget):
     ALLOW_SELECT = False
-    app: "SfilesApp"
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: list[Text] = []
         self._labels: tuple[object, ...] = ()
         self._painted_at = Size()
+
+    @property
+    def host(self) -> CanvasApp:
+        return cast(CanvasApp, self.app)
 
     def paint(self, width: int, height: int) -> list[Text]:
         raise NotImplementedError
@@ -52,22 +66,22 @@ class Canvas(Widget):
         """Textual tells of a new size only after it has drawn a frame at that size."""
         if self.size != self._painted_at:
             self._painted_at = self.size
-            with self.app.work.catching():
+            with self.host.catching():
                 self.redraw()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         line, ground = self._lines[y] if y < len(self._lines) else Text(), self.rich_style
-        segments = Segment.apply_style(line.render(self.app.palette), ground)
+        segments = Segment.apply_style(line.render(self.host.palette), ground)
         return Strip(segments).adjust_cell_length(self.size.width, ground)
 
     def on_show(self) -> None:
-        with self.app.work.catching():
+        with self.host.catching():
             self.redraw()
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (key := event.style.meta.get("key")):
-            self.app.keyboard.click(key)
+            self.host.click_key(key)
 
     def _put(self, lines: list[Text]) -> None:
         if lines != self._lines:
@@ -78,7 +92,7 @@ class Canvas(Widget):
 class Bar(Canvas):
     """As wide as the screen, and as high as its lines."""
 
-    def __init__(self, *sources: Callable[["SfilesApp", int], list[Text]]) -> None:
+    def __init__(self, *sources: Callable[[int], list[Text]]) -> None:
         super().__init__()
         self._sources = sources
 
@@ -87,7 +101,7 @@ class Bar(Canvas):
         return len(self._lines)
 
     def redraw(self) -> None:
-        lines = [line for source in self._sources for line in source(self.app, self.app.size.width)]
+        lines = [line for source in self._sources for line in source(self.app.size.width)]
         self.styles.height = len(lines)
         self._put(lines)
 
@@ -102,6 +116,7 @@ class Menu(Canvas, Generic[T]):
         self.items: Sequence[T] = ()
         self.cursor = 0
         self.has_cursor = True
+        self.is_in_front = True  # not behind a dialog
         self.empty = ""
         self.row = row
         self.identity = identity
@@ -115,10 +130,6 @@ class Menu(Canvas, Generic[T]):
     def position(self, height: int) -> str:
         """For the border, if some items are out of sight."""
         return f"{self.cursor + 1} of {len(self.items)}" if len(self.items) > height else ""
-
-    @property
-    def _is_in_front(self) -> bool:
-        return self.app.dialog is None or self is self.app.dialog.menu
 
     def fill(self, items: Sequence[T]) -> None:
         before, self.items = self.selected, items
@@ -144,11 +155,11 @@ class Menu(Canvas, Generic[T]):
         return lines or [styled(" ", (self.empty, "faint"))]
 
     def on_click(self, event: events.Click) -> None:
-        if self._is_in_front:
+        if self.is_in_front:
             if (at := event.get_content_offset(self)) and self._top + at.y < len(self.items):
                 self.cursor = self._top + at.y
             self.clicked()
-            self.app.draw()
+            self.host.draw()
 
     def on_mouse_scroll_down(self) -> None:
         self._wheel(1)
@@ -157,9 +168,9 @@ class Menu(Canvas, Generic[T]):
         self._wheel(-1)
 
     def _wheel(self, step: int) -> None:
-        if self._is_in_front and self.has_cursor:
+        if self.is_in_front and self.has_cursor:
             self.move(step)
-            self.app.draw()
+            self.host.draw()
 
 
 class Pager(Canvas):
@@ -177,8 +188,7 @@ class Pager(Canvas):
             self._top, self._following = (0, 0), page.follows
         self.page = page
         for tone in ("warn", "bad"):
-            if self.has_class(tone) != (page.tone == tone):
-                self.toggle_class(tone)
+            self.set_class(page.tone == tone, tone)
         self.redraw()
 
     def go_to(self, index: int) -> None:
@@ -221,11 +231,11 @@ class Pager(Canvas):
 
     def on_mouse_scroll_down(self) -> None:
         self.move(_WHEEL_ROWS)
-        self.app.draw()
+        self.host.draw()
 
     def on_mouse_scroll_up(self) -> None:
         self.move(-_WHEEL_ROWS)
-        self.app.draw()
+        self.host.draw()
 
     def _settled(self, end: Place, width: int) -> Place:
         """The page may have shrunk, lost its oldest lines or been wrapped anew."""

@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -15,9 +14,7 @@ from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled, wrapped
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.ui import Ui
 
 _MOST_KEPT = 2000
 _MOST_IN_SIDEBAR = 20
@@ -55,8 +52,8 @@ class Activity(Pane[Event]):
     empty = "Nothing has happened yet"
     has_selection = False
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app)
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
         self._log = _Log()
         self._unseen_refusals = 0
 
@@ -85,7 +82,7 @@ class Activity(Pane[Event]):
         footer=True,
     )
     def clear_fingerprints(self) -> None:
-        commands.submit(self.app, [Order("privacy")])
+        commands.submit(self.ui, [Order("privacy")])
 
 
 def _mark(event: Event) -> tuple[str, str]:

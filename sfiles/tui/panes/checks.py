@@ -1,7 +1,6 @@
 """Each project's commands, their last results, and live output."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -19,10 +18,8 @@ from sfiles.tui.drawing.pages import Page, banded
 from sfiles.tui.drawing.text import paragraphs, spread, styled, tail
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
+from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 _OUTCOMES = {"running": ("●", "warn"), "passed": ("✓", "good"), "failed": ("✗", "bad")}
 
@@ -31,10 +28,10 @@ class Checks(Pane[Check]):
     name = "Checks"
     empty = "No granted folder holds a project"
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app)
-        self._listing = Feed(app.work, partial(views.checks, app.ctx), self._show)
-        self._freshness = Feed(app.work, self._find_outdated, self._show_outdated)
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._listing = Feed(ui.work, partial(views.checks, ui.ctx), self._show)
+        self._freshness = Feed(ui.work, self._find_outdated, self._show_outdated)
         self._outdated: set[Run] = set()
         self._newest: Run | None = None
         self._fetching: Run | None = None
@@ -63,7 +60,7 @@ class Checks(Pane[Check]):
         if not (run := next((c.run for c in self.menu.items if c.run and c.run.running), None)):
             return Text()
         last = run.output.plain(len(run.output) - 1)[:200] if run.output else ""
-        lead = f"{run.command.name} running {show_span(self.app.ctx.clock() - run.started)}"
+        lead = f"{run.command.name} running {show_span(self.ui.ctx.clock() - run.started)}"
         return styled((lead, "warn"), "  ", (last.expandtabs(1), "muted"))
 
     def row(self, item: Check, width: int) -> Text:
@@ -71,7 +68,7 @@ class Checks(Pane[Check]):
         mark, style = _OUTCOMES.get(run.outcome, ("■", "warn")) if run else ("·", "faint")
         result = styled(("cannot run" if command.unavailable else "", "faint"))
         if run and run.running:
-            result = styled((f"running {show_span(self.app.ctx.clock() - run.started)}", style))
+            result = styled((f"running {show_span(self.ui.ctx.clock() - run.started)}", style))
         elif run:
             changed = ", code changed" + " since" * (width > 50) if run in self._outdated else ""
             age = f" {self.age(run.started):>5}" if width > 56 else ""
@@ -90,7 +87,7 @@ class Checks(Pane[Check]):
             return OutputPage(title, run.output, self._sought, ending)
         if run and run is not self._fetching:
             self._fetching = run
-            self.app.work.spawn(partial(self._fetch, run))
+            self.ui.work.spawn(partial(self._fetch, run))
         lines = [banded(styled(command.unavailable), "warn.band")] * bool(command.unavailable)
         lines += [Text(), *(styled(" ", line) for line in paragraphs(command.shown))]
         return Page(title, lines, command)
@@ -108,7 +105,7 @@ class Checks(Pane[Check]):
         return run
 
     def output(self) -> OutputPage:
-        if not isinstance(page := self.app.pager.page, OutputPage):
+        if not isinstance(page := self.ui.pager.page, OutputPage):
             raise Refusal("There is no output to search.")
         return page
 
@@ -123,12 +120,12 @@ class Checks(Pane[Check]):
     def start(self, command: Command) -> None:
         risk = styled(("This runs with your rights, and cannot be undone.", "warn"))
         question = f"Run {command.name} in {show_path(command.folder)}?"
-        run = partial(self.app.work.act, _start, command, then=lambda _: None)
-        self.app.open(Confirm(self.app, question, [risk, Text(), *paragraphs(command.shown)], run))
+        run = partial(self.ui.act, _start, command, then=lambda _: None)
+        self.ui.open(Confirm(self.ui, question, [risk, Text(), *paragraphs(command.shown)], run))
 
     @key("x", "Stop", "Stop the run and all that it started", aim=going, footer=True)
     def stop(self, run: Run) -> None:
-        self.app.work.spawn(partial(self.app.ctx.runner.stop, run))
+        self.ui.work.spawn(partial(self.ui.ctx.runner.stop, run))
 
     @key("ctrl+f", "Search", "Search the output", pace="instant", aim=output, footer=True)
     def search(self, _: OutputPage) -> None:
@@ -137,7 +134,7 @@ class Checks(Pane[Check]):
             if text and isinstance(page := self.page(), OutputPage):
                 self._go_to_match(page, 1)
 
-        self.app.open(Prompt(self.app, "Search the output", seek))
+        self.ui.open(Prompt(self.ui, "Search the output", seek))
 
     @key("]", "Next match", pace="instant", aim=output)
     def next_match(self, page: OutputPage) -> None:
@@ -154,12 +151,12 @@ class Checks(Pane[Check]):
             raise Refusal(f"No line holds {self._sought}.")
         ahead = (index for index in matches[::step] if (index - self._match) * step > 0)
         self._match = next(ahead, matches[::step][0])
-        self.app.pager.go_to(max(0, self._match - 2))
+        self.ui.pager.go_to(max(0, self._match - 2))
         place = f"Match {matches.index(self._match) + 1:,} of {len(matches):,}."
-        self.app.say(f"{place} ] goes to the next, [ to the previous.", "muted")
+        self.ui.say(f"{place} ] goes to the next, [ to the previous.", "muted")
 
     async def _fetch(self, run: Run) -> None:
-        await self.app.ctx.runner.output_of(run)
+        await self.ui.ctx.runner.output_of(run)
         self._fetching = None
 
     def _show(self, checks: list[Check]) -> None:
@@ -167,13 +164,13 @@ class Checks(Pane[Check]):
         newest = max(checks, key=lambda check: check.run.id if check.run else 0, default=None)
         if newest and newest.run is not self._newest:
             self._newest = newest.run
-            if self.app.pane is not self:  # Opening the pane then shows what ran last.
+            if not self.is_open:  # Opening the pane then shows what ran last.
                 self.menu.select(self.identity(newest))
             self._freshness.poke()
 
     def _find_outdated(self) -> set[Run]:
         ended = (c.run for c in self.menu.items if c.run and not c.run.running)
-        return {run for run in ended if not self.app.ctx.runner.is_fresh(run)}
+        return {run for run in ended if not self.ui.ctx.runner.is_fresh(run)}
 
     def _show_outdated(self, runs: set[Run]) -> None:
         self._outdated = runs

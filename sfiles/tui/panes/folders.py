@@ -9,9 +9,10 @@ from sfiles.actions.user import folders
 from sfiles.actions.user.grammar import Order
 from sfiles.actions.views import Folder, View
 from sfiles.base.display import show_path
-from sfiles.tui import bars, commands
+from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.pages import Page, banded
+from sfiles.tui.drawing.progress import index_lines
 from sfiles.tui.drawing.text import clickable, hint, spread, styled, tail
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
@@ -31,7 +32,7 @@ class Folders(Pane[Folder]):
         self.fill(view.folders)
 
     def poll(self) -> None:
-        self.app.overview.poll()  # A folder may have gone missing.
+        self.ui.overview.poll()  # A folder may have gone missing.
 
     def identity(self, item: Folder) -> object:
         return item.rule.path
@@ -55,15 +56,15 @@ class Folders(Pane[Folder]):
         return spread(left, right, width)
 
     def page(self) -> Page:
-        view, item = self.app.view, self.menu.selected
+        view, item = self.ui.view, self.menu.selected
         lines = [banded(styled(view.folders_fault), "bad.band")] if view.folders_fault else []
         if item:
             lines += self._facts(item)
         else:
             lines += [Text(), styled(" Press ", ("g", "key"), " to grant a folder.")]
-        index = bars.index_lines(self.app.index, self.app.pager.size.width - 2)
+        index = index_lines(self.ui.index, self.ui.pager.size.width - 2)
         lines += [Text(), *(styled(" ", line) for line in index)]
-        lines.append(_keys(f="Find", P="Resume" if self.app.index.paused else "Pause", I="Reindex"))
+        lines.append(_keys(f="Find", P="Resume" if self.ui.index.paused else "Pause", I="Reindex"))
         title = show_path(item.rule.path) if item else self.name
         return Page(f"Folder {title}" if item else title, lines, identity=title)
 
@@ -72,19 +73,19 @@ class Folders(Pane[Folder]):
 
     @key("w", "Write", "Let the model read the folder and propose changes", aim=rule)
     def allow_changes(self, rule: Rule) -> None:
-        self.app.work.act(folders.grant, rule.path, "write")
+        self.ui.act(folders.grant, rule.path, "write")
 
     @key("o", "Read only", "Let it only read", aim=rule)
     def allow_reading(self, rule: Rule) -> None:
-        self.app.work.act(folders.grant, rule.path, "read")
+        self.ui.act(folders.grant, rule.path, "read")
 
     @key("d", "Deny", "Hide the folder from every tool", aim=rule)
     def deny(self, rule: Rule) -> None:
-        self.app.work.act(folders.grant, rule.path, "deny")
+        self.ui.act(folders.grant, rule.path, "deny")
 
     @key("x", "Revoke", "Remove the folder's rule", aim=rule, footer=True)
     def revoke(self, rule: Rule) -> None:
-        self.app.work.act(folders.revoke, rule.path)
+        self.ui.act(folders.revoke, rule.path)
 
     @key(
         "t",
@@ -95,41 +96,41 @@ class Folders(Pane[Folder]):
     )
     def trust(self, rule: Rule) -> None:
         verb = "untrust" if rule.trusted else "trust"
-        commands.submit(self.app, [Order(verb, folder=str(rule.path))])
+        commands.submit(self.ui, [Order(verb, folder=str(rule.path))])
 
     @key("m", "Auto-apply", "Turn auto-apply on there, or off; asks first", aim=rule, footer=True)
     def auto_apply(self, rule: Rule) -> None:
         option = "off" if self._is_automatic(rule) else ""
-        commands.submit(self.app, [Order("autoapply", folder=str(rule.path), option=option)])
+        commands.submit(self.ui, [Order("autoapply", folder=str(rule.path), option=option)])
 
     @key("c", "Commits", "Make each change there a git commit, or stop that", aim=rule)
     def commits(self, rule: Rule) -> None:
-        self.app.work.act(folders.commits, rule.path, not rule.commit)
+        self.ui.act(folders.commits, rule.path, not rule.commit)
 
     @key("e", "Note", "Edit the note that the model sees for the folder", aim=rule)
     def note(self, rule: Rule) -> None:
         def save(text: str) -> None:
-            self.app.work.act(folders.note, rule.path, text)
+            self.ui.act(folders.note, rule.path, text)
 
-        self.app.open(Prompt(self.app, f"Note for {show_path(rule.path)}", save, rule.note))
+        self.ui.open(Prompt(self.ui, f"Note for {show_path(rule.path)}", save, rule.note))
 
     @key("P", "Pause the index", "Pause the indexer, or let it go on")
     def pause_index(self) -> None:
-        commands.pause_index(self.app)
+        commands.pause_index(self.ui)
 
     @key("I", "Reindex", "Rebuild the name index")
     def reindex(self) -> None:
-        commands.submit(self.app, [Order("reindex")])
+        commands.submit(self.ui, [Order("reindex")])
 
     def _is_automatic(self, rule: Rule) -> bool:
-        return bool((auto := self.app.view.auto) and auto.folder == rule.path)
+        return bool((auto := self.ui.view.auto) and auto.folder == rule.path)
 
     def _facts(self, item: Folder) -> list[Text]:
-        rule, auto = item.rule, self.app.view.auto
+        rule, auto = item.rule, self.ui.view.auto
         style, meaning = _ACCESS[rule.access]
         automatic = styled(("off", "muted"))
         if auto and auto.covers(rule.path):
-            automatic = styled((auto.describe(self.app.ctx.clock()), "warn"))
+            automatic = styled((auto.describe(self.ui.ctx.clock()), "warn"))
         trust = ("Checks run without asking.", "warn") if rule.trusted else ("Checks ask.", "muted")
         facts = [
             ("t", "Trust", styled(trust)),

@@ -1,7 +1,5 @@
 """Past decisions, newest first, each with its diff."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 from sfiles.actions.user import deciding
@@ -13,10 +11,8 @@ from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.keys import key
 from sfiles.tui.panes.proposals import Listed, ProposalPane, extent_of
+from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 _MOST_LISTED = 200
 _STATES = {"applied": "good", "ran": "good", "rejected": "bad", "undone": "warn"}
@@ -26,17 +22,17 @@ class History(ProposalPane):
     name = "History"
     empty = "Nothing has been decided yet"
 
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app)
-        self._feed = Feed(app.work, lambda: app.ctx.queue.decided(_MOST_LISTED), self._show)
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._feed = Feed(ui.work, lambda: ui.ctx.queue.decided(_MOST_LISTED), self._show)
         self._is_behind = True
         self._starts_at_top = True
 
     def hear(self, event: Event) -> None:
         if event.topic in ("decision", "proposal"):
             self._is_behind = True
-            self._starts_at_top |= self.app.pane is not self
-        if self.app.is_wide or self.app.pane is self:
+            self._starts_at_top |= not self.is_open
+        if self.menu.display:
             self.poll()
 
     def poll(self) -> None:
@@ -67,11 +63,11 @@ class History(ProposalPane):
 
     @key("u", "Undo", "Undo the change on screen", aim=applied, footer=True)
     def undo(self, number: int) -> None:
-        self.app.work.act(deciding.undo, number)
+        self.ui.act(deciding.undo, number)
 
     @key("b", "Bring back", "Make a rejected or undone change wait again", aim=dropped, footer=True)
     def bring_back(self, number: int) -> None:
-        self.app.work.act(deciding.keep, number)
+        self.ui.act(deciding.keep, number)
 
     def _show(self, decided: list[Proposal]) -> None:
         self.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])

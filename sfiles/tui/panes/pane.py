@@ -1,7 +1,7 @@
 """What every pane has."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
@@ -10,9 +10,7 @@ from sfiles.base.events import Event
 from sfiles.base.refusal import Refusal
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.widgets import Menu
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
+from sfiles.tui.ui import Ui
 
 T = TypeVar("T")
 
@@ -22,11 +20,11 @@ class Pane(Generic[T]):
     empty: ClassVar[str]
     has_selection: ClassVar[bool] = True
 
-    def __init__(self, app: "SfilesApp") -> None:
-        self.app = app
+    def __init__(self, ui: Ui) -> None:
+        self.ui = ui
         self.menu = Menu(self.row, self.identity)
         self.menu.empty = self.empty
-        self.menu.clicked = lambda: app.switch_to(self)
+        self.is_open = False
 
     def row(self, item: T, width: int) -> Text:
         raise NotImplementedError
@@ -53,8 +51,8 @@ class Pane(Generic[T]):
         self.menu.fill(items)
         after = self.menu.selected
         is_other = before and after and self.identity(before) != self.identity(after)
-        if is_other and self.app.pane is self:
-            self.app.keyboard.note_shift("selection")
+        if is_other and self.is_open:
+            self.ui.host.note_shift("selection")
 
     def chosen(self) -> T:
         if (item := self.menu.selected) is None:
@@ -63,5 +61,5 @@ class Pane(Generic[T]):
 
     def age(self, moment: float) -> str:
         """Not in seconds, which would keep an idle screen repainting."""
-        seconds = self.app.ctx.clock() - moment
+        seconds = self.ui.ctx.clock() - moment
         return show_span(seconds) if seconds >= 60 else "now"

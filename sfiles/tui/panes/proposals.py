@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -18,10 +18,8 @@ from sfiles.tui.drawing.pages import ChangePage, Page, TablePage, banded
 from sfiles.tui.drawing.text import paragraphs, path_line, spread, styled, tail
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
+from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
-
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
 
 _KINDS = {"edit": "info", "new": "good", "run": "warn", "delete": "bad"}
 _CAUTIONS = {"stale": "bad.band", "warning": "warn.band", "note": "band"}
@@ -35,12 +33,12 @@ class Listed(NamedTuple):
 
 
 class ProposalPane(Pane[Listed]):
-    def __init__(self, app: "SfilesApp") -> None:
-        super().__init__(app)
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
         self._pages: dict[int, tuple[object, Page]] = {}
         self._wanted: Sequence[tuple[int, object]] = []
-        self._loading = Feed(app.work, self._load_one, self._loaded)
-        self._colouring = Feed(app.work, self._colour_one, self._coloured)
+        self._loading = Feed(ui.work, self._load_one, self._loaded)
+        self._colouring = Feed(ui.work, self._colour_one, self._coloured)
 
     def identity(self, item: Listed) -> object:
         return item.proposal.number
@@ -54,27 +52,27 @@ class ProposalPane(Pane[Listed]):
         if not items:
             return self.nothing()
         near = [items[index] for index in (at, at + 1, at - 1) if 0 <= index < len(items)]
-        split = self.app.ctx.settings.side_by_side
+        split = self.ui.ctx.settings.side_by_side
         wanted = [(item.proposal.number, (item.version, split)) for item in near]
-        if wanted != self._wanted and self.app.first_frame.is_set():
+        if wanted != self._wanted and self.ui.first_frame.is_set():
             self._wanted = wanted
             self._pages = {n: self._pages[n] for n, _ in wanted if n in self._pages}
             self._loading.poke()
         if not (ready := self._pages.get(wanted[0][0])):
             return Page(_title(near[0].proposal))
-        if isinstance(page := ready[1], DiffPage) and page is self.app.pager.page:
-            page.keep_hunk_within(self.app.pager.shown)
+        if isinstance(page := ready[1], DiffPage) and page is self.ui.pager.page:
+            page.keep_hunk_within(self.ui.pager.shown)
         return page
 
     def on_screen(self) -> Proposal:
         proposal = self.chosen().proposal
-        pager = self.app.pager
+        pager = self.ui.pager
         if pager.page.identity != (proposal.number, proposal.state) or not pager.size.area:
             raise Refusal(f"#{proposal.number} is not on screen yet.", "Look, then press again.")
         return proposal
 
     def diff_on_screen(self) -> DiffPage:
-        if not isinstance(page := self.app.pager.page, DiffPage):
+        if not isinstance(page := self.ui.pager.page, DiffPage):
             raise Refusal("There is no diff on screen.")
         return page
 
@@ -90,7 +88,7 @@ class ProposalPane(Pane[Listed]):
         if isinstance(proposal.change, Launch):
             subject = styled((f"{tail(proposal.path.name, 20)}: ", "muted"), proposal.change.name)
         else:
-            subject = path_line(self.app.short_path(proposal.path), room)
+            subject = path_line(self.ui.short_path(proposal.path), room)
         return spread(styled(lead, subject), right, width)
 
     @key("]", "Next hunk", pace="instant", aim=diff_on_screen)
@@ -103,15 +101,15 @@ class ProposalPane(Pane[Listed]):
 
     @key("v", "Side by side", "Switch between unified and side-by-side diffs", pace="alone")
     def switch_layout(self) -> None:
-        split = not self.app.ctx.settings.side_by_side
-        self.app.work.act(change_setting, "app.side_by_side", split, then=lambda _: None)
+        split = not self.ui.ctx.settings.side_by_side
+        self.ui.act(change_setting, "app.side_by_side", split, then=lambda _: None)
 
     def _go_to_hunk(self, page: DiffPage, hunk: int) -> None:
         page.hunk = max(0, min(hunk, page.hunk_count - 1))
-        self.app.pager.go_to(page.start_of(page.hunk))
+        self.ui.pager.go_to(page.start_of(page.hunk))
 
     def _load_one(self) -> tuple[int, object, Page] | None:
-        ctx, pages = self.app.ctx, self._pages
+        ctx, pages = self.ui.ctx, self._pages
         for number, version in self._wanted:
             if number not in pages or pages[number][0] != version:
                 with suppress(Refusal):  # It has gone, and the list is about to say so.
@@ -125,7 +123,7 @@ class ProposalPane(Pane[Listed]):
             self._pages = self._pages | {number: (version, page)}
             self._loading.poke()
         else:  # The plain diff is painted first, with no other thread in its way.
-            self.app.call_after_refresh(self._coloured, True)
+            self.ui.pager.call_after_refresh(self._coloured, True)
 
     def _colour_one(self) -> bool:
         pages = self._pages

@@ -41,7 +41,7 @@ class Waiting(ProposalPane):
         return self.describe(item, state, proposal.proposed_at, width)
 
     def nothing(self) -> Page:
-        view = self.app.view
+        view = self.ui.view
         is_granted = any(folder.rule.access != "deny" for folder in view.folders)
         is_connected = bool(view.connection.client)
         steps = [
@@ -78,23 +78,23 @@ class Waiting(ProposalPane):
 
     @key("a", "Apply", "Apply the change on screen; a run asks first", aim=_on_screen, footer=True)
     def apply(self, proposal: Proposal) -> None:
-        commands.submit(self.app, [Order("apply", (proposal.number,))])
+        commands.submit(self.ui, [Order("apply", (proposal.number,))])
 
     @key("r", "Reject", "Reject it", aim=_on_screen, footer=True)
     def reject(self, proposal: Proposal) -> None:
-        self.app.work.act(deciding.reject, proposal.number)
+        self.ui.act(deciding.reject, proposal.number)
 
     @key("R", "Reject with note", "Reject it, and tell the model why", aim=_on_screen, footer=True)
     def reject_with_note(self, proposal: Proposal) -> None:
-        reject = partial(self.app.work.act, deciding.reject, proposal.number)
-        self.app.open(Prompt(self.app, f"Reject #{proposal.number}: tell the model why", reject))
+        reject = partial(self.ui.act, deciding.reject, proposal.number)
+        self.ui.open(Prompt(self.ui, f"Reject #{proposal.number}: tell the model why", reject))
 
     @key("e", "Edit", "Edit it in $VISUAL or $EDITOR", aim=editable, footer=True)
     def edit(self, number: int) -> None:
         from sfiles.actions.user import amending
 
         async def in_editor(scratch: amending.Scratch) -> None:
-            with self.app.stepping_aside():
+            with self.ui.host.lend_terminal():
                 editor = await asyncio.create_subprocess_exec(*scratch.command)
                 try:
                     status = await editor.wait()
@@ -102,17 +102,17 @@ class Waiting(ProposalPane):
                     editor.terminate()
                     await editor.wait()
                     raise
-            self.app.work.act(amending.close_scratch, scratch, status, then=self._amended)
+            self.ui.act(amending.close_scratch, scratch, status, then=self._amended)
 
-        work = self.app.work
-        work.act(amending.open_scratch, number, then=lambda s: work.spawn(partial(in_editor, s)))
+        spawn = self.ui.work.spawn
+        self.ui.act(amending.open_scratch, number, then=lambda s: spawn(partial(in_editor, s)))
 
     @key("x", "Drop hunk", "Leave the marked hunk out", aim=marked_hunk, footer=True)
     def leave_out(self, target: tuple[int, int]) -> None:
         from sfiles.actions.user import amending
 
         number, hunk = target
-        self.app.work.act(amending.leave_out, number, [hunk], then=self._amended)
+        self.ui.act(amending.leave_out, number, [hunk], then=self._amended)
 
     @key(
         "A",
@@ -123,8 +123,8 @@ class Waiting(ProposalPane):
         footer=True,
     )
     def apply_all(self, numbers: tuple[int, ...]) -> None:
-        commands.submit(self.app, [Order("apply", numbers, all=True)])
+        commands.submit(self.ui, [Order("apply", numbers, all=True)])
 
     def _amended(self, proposal: Proposal) -> None:
         self.menu.select(proposal.number)
-        self.app.say(f"Your version of #{proposal.amends} waits as #{proposal.number}.", "good")
+        self.ui.say(f"Your version of #{proposal.amends} waits as #{proposal.number}.", "good")

@@ -1,41 +1,68 @@
 """The one box in which every dialog shows: a field, a page and a list, each if it has one."""
 
-from typing import TYPE_CHECKING, Any
+import asyncio
+from collections.abc import Sequence
+from typing import Any
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input
 
 from sfiles.base.display import one_line
+from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled, tail
 from sfiles.tui.drawing.widgets import Menu, Pager
 
-if TYPE_CHECKING:
-    from sfiles.tui.app import SfilesApp
-    from sfiles.tui.dialogs.basic import Dialog
-
-_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 _MARGINS = 4  # the border and the padding
 
 
-class Popup(Widget):
-    app: "SfilesApp"
+class Contents:
+    """What a dialog gives the box to show."""
 
+    has_field = False
+    is_grave = False
+    dims = True
+    placeholder = ""
+    initial = ""
+    width = 72
+    most_listed = 10
+
+    def __init__(self, title: str, lines: Sequence[Text] = ()) -> None:
+        self.title = title
+        self.lines = lines
+        self.catching_up: asyncio.Task[None] | None = None  # The next key waits for it.
+
+    def page(self, width: int) -> Page:
+        return Page(lines=self.lines, identity=self)
+
+    def row(self, item: Any, width: int) -> Text:
+        return styled(item)
+
+    def changed(self, text: str) -> None:
+        """Called as it opens, and whenever the field's text changes."""
+
+
+class Popup(Widget):
     def __init__(self) -> None:
+        from textual.widgets import Input  # The first frame has no use for it.
+
         super().__init__()
         self.field = Input(compact=True, select_on_focus=False)
         self.field.cursor_blink = False
         self.pager = Pager()
         self.menu: Menu[Any] = Menu(lambda item, width: styled())
         self.display = False
+        self._editing = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS)}
+        self._dialog: Contents | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self.field, self.menu, self.pager)
 
-    def take(self, dialog: "Dialog | None") -> None:
+    def take(self, dialog: Contents | None) -> None:
+        self._dialog = dialog
         self.display = dialog is not None
         self.menu.items, self.menu.cursor, self.menu.has_cursor = (), 0, True
         self.field.display = bool(dialog and dialog.has_field)
@@ -46,7 +73,7 @@ class Popup(Widget):
             self.field.placeholder = dialog.placeholder
             self.write(dialog.initial)
 
-    def redraw(self, dialog: "Dialog", room: int) -> None:
+    def redraw(self, dialog: Contents, room: int) -> None:
         """`room` is the height above the bars at the bottom, which stay in sight."""
         width = dialog.width if self.app.size.width >= dialog.width + 4 else self.app.size.width
         left = room - 3 - dialog.has_field
@@ -73,7 +100,7 @@ class Popup(Widget):
     async def edit(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             self.insert(event.character)
-        elif action := _EDITING.get(event.key):
+        elif action := self._editing.get(event.key):
             before = self.field.value
             await self.app.run_action(action, self.field)
             if self.field.value != before:
@@ -89,8 +116,8 @@ class Popup(Widget):
         self._changed()
 
     def on_resize(self) -> None:
-        self.app.draw()
+        self.pager.host.draw()
 
     def _changed(self) -> None:
-        if self.app.dialog:
-            self.app.dialog.changed(self.field.value)
+        if self._dialog:
+            self._dialog.changed(self.field.value)
