@@ -8,8 +8,7 @@ from sfiles.base.display import show_size
 from sfiles.base.encoding import Encoding, NotText, detect_file
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal, why
-from sfiles.reading.documents import read_document
-from sfiles.reading.kinds import kind_of
+from sfiles.reading.documents import format_for, read_document
 from sfiles.reading.lines import Block, as_text, blocks
 from sfiles.reading.paging import SECONDS, Reading, Source, Wanted, page
 from sfiles.reading.wording import short_path
@@ -22,10 +21,8 @@ def read_file(
 ) -> Reading:
     wanted = Wanted.parse(lines, containing)
     try:
-        with file.open() as opened:
-            kind = kind_of(file.path, opened.read(1024))
-        if kind:
-            reading = run_isolated(SECONDS, read_document, file, kind, wanted, pages, budget)
+        if found := format_for(file):
+            reading = run_isolated(SECONDS, read_document, file, found, wanted, pages, budget)
             if reading:
                 return reading
         return Reading(page(_plain(file, pages, budget), wanted, budget))

@@ -9,8 +9,8 @@ from PIL import Image
 from pypdf import PdfWriter
 
 from sfiles.base.refusal import Refusal
-from sfiles.reading.documents import read_document
-from sfiles.reading.kinds import OLD_OFFICE, kind_of
+from sfiles.documents.archive import OLD_OFFICE
+from sfiles.reading.documents import format_for, read_document
 from sfiles.reading.paging import Wanted, media_type
 from tests.reading.samples import docx, image, numbered, paragraph, pdf, xlsx
 
@@ -21,7 +21,7 @@ def show(gate, put):
 
     def show(name, content, budget=8000, lines="", containing="", pages=""):
         file = gate.check(put(name, content))
-        kind = kind_of(file.path, content[:1024])
+        kind = format_for(file)
         reading = read_document(file, kind, Wanted.parse(lines, containing), pages, budget)
         assert len(reading.text) <= budget
         return reading

@@ -1,0 +1,79 @@
+"""What every format is given, and what it gives back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sfiles.base.refusal import Refusal
+
+_LONGEST_LINE = 2000
+
+
+class Unreadable(Refusal):
+    """`why` is a word or two, for a list of files that were passed over."""
+
+    def __init__(self, reason: str, next_step: str = "", why: str = "") -> None:
+        super().__init__(reason, next_step)
+        self.why = why
+
+
+@dataclass(frozen=True)
+class File:
+    """`recognise` allows text recognition, which takes seconds a page."""
+
+    name: str
+    data: bytes
+    recognise: bool = True
+
+
+@dataclass(frozen=True)
+class Part:
+    """Text and its place, such as "page 3". `about` follows the place in its heading."""
+
+    place: str
+    text: str
+    about: str = ""
+    is_scan: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"--- {self.place}{self.about} ---"
+
+    def lines(self) -> list[str]:
+        lines = [piece for line in self.text.splitlines() for piece in _wrapped(line)]
+        return [self.heading, *lines] if self.place else lines
+
+
+@dataclass(frozen=True)
+class Document:
+    """`notes` say what was left out."""
+
+    parts: Sequence[Part]
+    notes: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for part in self.parts for line in part.lines())
+
+
+def locked(name: str) -> Unreadable:
+    reason = f"{name} is locked with a password."
+    return Unreadable(reason, "Ask the user for an unlocked copy.", "locked")
+
+
+def damaged(name: str) -> Unreadable:
+    return Unreadable(f"{name} is damaged.", "Ask the user for another copy.", "damaged")
+
+
+def too_big(name: str, limit: str) -> Unreadable:
+    reason = f"{name} is too big to read: the limit is {limit}."
+    return Unreadable(reason, "Ask the user for a part of it, or for text or CSV.", "too big")
+
+
+def _wrapped(line: str) -> Iterator[str]:
+    """A long paragraph is broken up, so that paging need not cut it short."""
+    start = 0
+    while len(line) - start > _LONGEST_LINE:
+        end = line.rfind(" ", start, start + _LONGEST_LINE) + 1 or start + _LONGEST_LINE
+        yield line[start:end]
+        start = end
+    yield line[start:]
