@@ -1,11 +1,7 @@
 """Signs that a proposal is a mistake. A false alarm teaches people to ignore the true ones."""
 
-import ast
-import json
 import re
-import tomllib
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,6 +9,7 @@ from sfiles.base.display import hidden_characters, shortened
 from sfiles.base.encoding import Decoded
 from sfiles.changes.diff import shared_start
 from sfiles.changes.passages import Place, cuts_word, with_newlines
+from sfiles.code.syntax import fault_brought_by, fault_in_new_file
 
 _COMMENT = r"(?:#|//|/\*|<!--|--|\{/\*|\[|\()[ \t]*"
 _DOTS = r"(?:\.\.\.|…)"
@@ -32,14 +29,6 @@ _BARE_DOTS = re.compile(rf"{_DOTS_COMMENT}[ \t]*(?:\*/|-->|$)", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"(?m)^ *(\d{1,9})\|")
 _FLAG_EMOJI = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")
 _NEARBY = 10_000
-_LARGEST_PARSED = 2 * 10**6
-_PARSERS: dict[str, tuple[str, Callable[[str], object]]] = {
-    ".py": ("Python", ast.parse),
-    ".pyi": ("Python", ast.parse),
-    ".json": ("JSON", json.loads),
-    ".ipynb": ("JSON", json.loads),
-    ".toml": ("TOML", tomllib.loads),
-}
 
 
 def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) -> Iterator[str]:
@@ -70,14 +59,13 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
 
 
 def parse_warnings(path: Path, before: str, after: str) -> Iterator[str]:
-    if (fault := _parse_fault(path, after)) and not _parse_fault(path, before):
+    if fault := fault_brought_by(path, before, after):
         yield f"The file would no longer parse as {fault}."
 
 
 def new_file_warnings(path: Path, content: str) -> Iterator[str]:
     yield from _text_warnings(content, "")
-    allows_comments = path.name.startswith(("tsconfig", "jsconfig")) or ".vscode" in path.parts
-    if content and not allows_comments and (fault := _parse_fault(path, content)):
+    if content and (fault := fault_in_new_file(path, content)):
         yield f"The file does not parse as {fault}."
 
 
@@ -123,17 +111,3 @@ def _loses_indent(text: str, place: Place) -> bool:
         return False
     indent = place.old[: len(place.old) - len(place.old.lstrip(" \t"))]
     return bool(re.match(rf"[^\n]+\n{indent}\w", place.new))
-
-
-def _parse_fault(path: Path, text: str) -> str:
-    if path.suffix.lower() not in _PARSERS or len(text) > _LARGEST_PARSED:
-        return ""
-    language, parse = _PARSERS[path.suffix.lower()]
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parse(with_newlines(text).removeprefix("\ufeff"))
-    except SyntaxError as error:
-        return f"{language}: {error.msg}, line {error.lineno}"
-    except (ValueError, RecursionError, MemoryError) as error:
-        return f"{language}: {shortened(str(error), 100)}"
-    return ""

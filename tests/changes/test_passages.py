@@ -207,7 +207,7 @@ BODY = "".join(f"value_{n} = {n}\n" for n in range(40))
         ("a.js", "a\n", "a", "a // ...", None),
         ("a.py", "import os\nimport re\n", "import os", "import os\nimport re", "twice"),
         ("a.py", "import re\nimport os\n", "import os", "import re\nimport os", "twice"),
-        ("a.js", "f(\n)\n", "f(", "f(\n)", None),
+        ("a.txt", "f(\n)\n", "f(", "f(\n)", None),
         ("a.ipynb", '{"source": ["x = 1"]}', "x = 1", 'x = "a"', "parse as JSON"),
         ("a.txt", "a\nb\n", "a\nb", "1|a\n2|c", "line numbers"),
         ("a.py", BODY, BODY[:-20], "", "large part"),

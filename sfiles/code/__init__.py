@@ -1,0 +1,1 @@
+"""Source code: what it defines, and whether it parses."""
