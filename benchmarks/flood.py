@@ -15,7 +15,7 @@ from benchmarks.measure import (
     show_seconds,
     verdict,
 )
-from sfiles.actions import lifecycle, running
+from sfiles.actions import lifecycle
 from sfiles.actions.context import Context
 from sfiles.actions.user import folders
 from sfiles.base import endpoint
@@ -47,7 +47,7 @@ async def measure(shop: Path) -> None:
 
     async def flood() -> None:
         command = Command("flood", shop, (sys.executable, "-c", FLOOD), "flood")
-        run = await asyncio.to_thread(running.start, ctx, command)
+        run = await asyncio.to_thread(ctx.launcher.start, command)
         while not await ctx.runner.wait(run, 0.1):
             calls.append(await call(ctx, shop))
             sizes.append(psutil.Process().memory_info().rss)

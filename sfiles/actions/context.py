@@ -1,18 +1,30 @@
-"""Everything that the use cases work on. It holds no logic."""
+"""The one place that builds the parts and wires them together. It holds no logic.
+
+Only what routes a tool call or a command takes the whole of it. An action names the parts it uses.
+"""
 
 import asyncio
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 from sfiles.access.gate import Gate
-from sfiles.access.rules import Access
+from sfiles.actions.applying import Applier
+from sfiles.actions.attachments import Attachments
+from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.config import Config
+from sfiles.actions.connection import Connection
+from sfiles.actions.handoffs import Handoffs
+from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.news import NewsQueue
+from sfiles.actions.outgoing import Outgoing
+from sfiles.actions.refreshing import Refresher
+from sfiles.actions.requests import Requests
+from sfiles.actions.running import Launcher
+from sfiles.actions.tool_groups import ToolGroups
 from sfiles.base.events import Clock, Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.settings import Settings
 from sfiles.base.store import Store
-from sfiles.changes.autoapply import AutoApply
 from sfiles.changes.backups import Backups
 from sfiles.changes.changelog import Changelog
 from sfiles.changes.journal import Journal
@@ -24,56 +36,64 @@ from sfiles.index.names import NameIndex
 from sfiles.privacy.fingerprints import Fingerprints
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
-    """A question that one key answers: a `folder` to grant, or else a guarded tool call."""
-
-    text: str
-    folder: Path | None = None
-    access: Access = "write"
-    answer: Future[bool] = field(default_factory=Future)
-
-
-@dataclass
-class Connection:
-    """The server, and the model as far as it can be seen from here."""
-
-    url: str = ""
-    fault: str = ""
-    client: str = ""
-    last_call: float | None = None
-    waiting_calls: int = 0
-    calls_since_handoff: int = 0
-
-
 class Context:
-    def __init__(self, data: DataFolder, store: Store, settings: Settings, clock: Clock) -> None:
+    def __init__(self, data: DataFolder, store: Store, config: Config, clock: Clock) -> None:
         self.data = data
         self.store = store
-        self.settings = settings
+        self.config = config
         self.clock = clock
         self.loop = asyncio.get_running_loop()
         # Tools have threads of their own, so that no pile of calls can starve a key or a run.
         self.tool_threads = ThreadPoolExecutor(16)
         # Held while proposals or files change. Whoever only looks does not take it.
         self.lock = threading.RLock()
-        self.telling = threading.Lock()
         self.filling = threading.Lock()
-        self.events = Events(clock)
-        self.gate = Gate(data)
-        self.queue = Queue(store, data / "last-number", clock)
-        self.previews = Previews(self.gate, self.queue)
+        self.refused: dict[str, str] = {}  # the last reason given, by the call's digest
+        self.notices: list[str] = []  # from start-up, before anyone listened
+        self.is_app = False  # false for a shell command that works on the stored state
+
+        self.events = events = Events(clock)
+        self.gate = gate = Gate(data)
+        self.queue = queue = Queue(store, data / "last-number", clock)
+        self.previews = Previews(gate, queue)
         self.backups = Backups(data / "backups", store, clock)
         self.journal = Journal(store, self.backups)
         self.changelog = Changelog(data / "changes.md", store)
-        self.runner = Runner(data, store, self.events, lambda: self.settings, clock)
-        self.index = NameIndex(data, self.gate, lambda: self.settings, self.events)
+        self.runner = runner = Runner(data, store, events, lambda: config.settings, clock)
+        self.index = index = NameIndex(data, gate, lambda: config.settings, events)
         self.fingerprints = Fingerprints(data, store, clock)
         self.seen = Seen()
+
         self.connection = Connection()
-        self.auto: AutoApply | None = None
-        self.requests: tuple[Request, ...] = ()
-        self.refused: dict[str, str] = {}  # the last reason given, by the call's digest
-        self.notices: list[str] = []  # from start-up, before anyone listened
-        self.settings_signature: object = None
-        self.is_app = False  # false for a shell command that works on the stored state
+        self.requests = Requests(events)
+        self.auto = auto = AutoSwitch(gate, store, events, clock)
+        self.handoffs = Handoffs(gate, store, queue, runner, clock)
+        self.news = NewsQueue(gate, store, queue, runner, self.handoffs, events)
+        self.outgoing = Outgoing(self.news, config)
+        self.attachments = Attachments(gate, store, index, self.requests, config, clock)
+        self.tool_groups = groups = ToolGroups(
+            data / "offered.json", gate, config, self.connection, events
+        )
+        self.refresher = Refresher(config, gate, index, groups, self.attachments, auto, events)
+        self.launcher = Launcher(gate, queue, runner, auto, config, clock, self.loop)
+        self.applier = Applier(
+            gate,
+            store,
+            queue,
+            self.previews,
+            self.journal,
+            self.changelog,
+            self.seen,
+            index,
+            self.news,
+            groups,
+            config,
+            events,
+        )
+        self.proposals = Proposals(
+            self.lock, gate, queue, self.previews, self.launcher, self.applier, auto, events
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings

@@ -1,21 +1,18 @@
-"""Opens the stored state, keeps it in step with hand-edited files, and closes it."""
+"""Opens the stored state, recovers what a crash left, and closes it."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
 
-from sfiles.actions import attachments, auto, news, tool_groups
+from sfiles.actions.config import Config
 from sfiles.actions.context import Context
 from sfiles.base import endpoint
-from sfiles.base.app_files import signature
 from sfiles.base.display import counted, show_path
 from sfiles.base.events import Clock
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
-from sfiles.base.settings import load_settings
 from sfiles.base.store import Store
 from sfiles.lmstudio.plugins import recover_installs
 
@@ -38,15 +35,13 @@ async def opened(
                 "Use that window, or quit it first.",
             )
         endpoint.withdraw(data)
-        settings_signature = signature(data / "config.toml")
-        settings = load_settings(data / "config.toml")
+        config = Config(data / "config.toml")
         store = Store(data / "state.db")
         stack.callback(store.close)
-        ctx = Context(data, store, settings, clock)
-        ctx.settings_signature = settings_signature
-        ctx.gate.last_resort = attachments.folder_of(ctx)
+        ctx = Context(data, store, config, clock)
+        ctx.gate.last_resort = ctx.attachments.folder()
         stack.push_async_callback(_close, ctx)
-        ctx.runner.on_end.append(partial(news.tell_of_run, ctx))
+        ctx.runner.on_end.append(ctx.news.tell_of_run)
         _recover(ctx)
         yield ctx
 
@@ -54,7 +49,7 @@ async def opened(
 def begin_serving(ctx: Context) -> None:
     """What only the app and `serve` do, after their first frame or line."""
     prune_backups(ctx)
-    tool_groups.update(ctx)
+    ctx.tool_groups.update()
     ctx.index.start()
 
 
@@ -62,30 +57,6 @@ def prune_backups(ctx: Context) -> None:
     with ctx.lock:
         if (days := ctx.settings.backup_days) and (pruned := ctx.backups.prune(days)):
             ctx.events.publish("notice", f"Pruned {counted(pruned, 'old backup')}.")
-
-
-def refresh(ctx: Context) -> None:
-    """Picks up edits to `config.toml` and `folders.toml`, and ends an auto-apply that is over."""
-    file = ctx.data / "config.toml"
-    if (now := signature(file)) != ctx.settings_signature:
-        ctx.settings_signature = now
-        try:
-            ctx.settings = load_settings(file)
-        except Refusal as refusal:
-            ctx.events.publish("notice", f"{refusal} The earlier settings stay in force.")
-        else:
-            ctx.gate.last_resort = attachments.folder_of(ctx)
-            rescope(ctx)
-            ctx.events.publish("settings")
-    if ctx.gate.rules.refresh():
-        rescope(ctx)
-        ctx.events.publish("folders", ctx.gate.rules.fault)
-    auto.current(ctx)
-
-
-def rescope(ctx: Context) -> None:
-    ctx.index.rescope()
-    tool_groups.update(ctx)
 
 
 def _recover(ctx: Context) -> None:
@@ -103,7 +74,7 @@ def _recover(ctx: Context) -> None:
     ctx.changelog.flush()
     if (ctx.data / "installs").exists():
         recover_installs()
-    auto.restore(ctx)
+    ctx.auto.restore()
 
 
 async def _close(ctx: Context) -> None:

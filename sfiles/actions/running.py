@@ -2,72 +2,89 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from sfiles.access.gate import Checked
+from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
-from sfiles.actions import auto
-from sfiles.actions.context import Context
+from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.config import Config
 from sfiles.base.display import show_numbers
+from sfiles.base.events import Clock
 from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.queue import Queue
 from sfiles.changes.steps import Stale
 from sfiles.checks.commands import Command
 from sfiles.checks.projects import commands_of
+from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 from sfiles.checks.shell import shell_command
+from sfiles.lmstudio.logs import plugin_log
 from sfiles.lmstudio.plugins import plugin_of, shown_install
 
 INSTALL, LOG = "lmstudio-install", "lmstudio-log"
 
 
-def commands(ctx: Context, project: Checked) -> list[Command]:
-    """The two plugin commands have no argv: sfiles does their work itself."""
-    declared = [c for c in commands_of(ctx.gate, project) if c.name not in (INSTALL, LOG)]
-    with suppress(Refusal):
-        if plugin := plugin_of(ctx.gate, project):
-            install = Command(INSTALL, project.path, (), "installs the plugin into LM Studio")
-            try:
-                install = replace(install, shown=shown_install(plugin), declaration=repr(plugin))
-            except Refusal as refusal:
-                install = replace(install, unavailable=str(refusal))
-            log = Command(LOG, project.path, (), "shows the plugin's log from today")
-            return [*declared, install, log]
-    return declared
+@dataclass(frozen=True)
+class Launcher:
+    gate: Gate
+    queue: Queue
+    runner: Runner
+    auto: AutoSwitch
+    config: Config
+    clock: Clock
+    loop: asyncio.AbstractEventLoop
 
+    def commands(self, project: Checked) -> list[Command]:
+        """The two plugin commands have no argv: sfiles does their work itself."""
+        declared = [c for c in commands_of(self.gate, project) if c.name not in (INSTALL, LOG)]
+        with suppress(Refusal):
+            if plugin := plugin_of(self.gate, project):
+                install = Command(INSTALL, project.path, (), "installs the plugin into LM Studio")
+                try:
+                    install = replace(
+                        install, shown=shown_install(plugin), declaration=repr(plugin)
+                    )
+                except Refusal as refusal:
+                    install = replace(install, unavailable=str(refusal))
+                log = Command(LOG, project.path, (), "shows the plugin's log from today")
+                return [*declared, install, log]
+        return declared
 
-def must_ask(ctx: Context, project: Checked, command: Command) -> bool:
-    if command.name == LOG:
-        return False
-    if automatic := auto.covering(ctx, project.path):
-        return not (automatic.runs and command.role in ("check", "build"))
-    return not (project.rule.trusted and command.role == "check")
+    def plugin_log(self, project: Checked, room: int) -> str:
+        plugin = plugin_of(self.gate, project)
+        return plugin_log(plugin, self.clock(), room) if plugin else ""
 
+    def must_ask(self, project: Checked, command: Command) -> bool:
+        if command.name == LOG:
+            return False
+        if automatic := self.auto.covering(project.path):
+            return not (automatic.runs and command.role in ("check", "build"))
+        return not (project.rule.trusted and command.role == "check")
 
-def require_still_declared(ctx: Context, proposal: Proposal) -> Command:
-    launch = proposal.change
-    assert isinstance(launch, Launch) and isinstance(launch.command, Command)
-    folder, settings = ctx.gate.check(proposal.path, write=True), ctx.settings
-    if folder.path != proposal.path:
-        raise Stale("its folder now leads somewhere else")
-    if launch.line:
-        if not settings.shell:
-            raise Stale("tools.shell is now off")
-        shell_command(launch.line, folder, settings.shell_allow, settings.shell_deny)
-    elif not settings.project_commands:
-        raise Stale("tools.project_commands is now off")
-    elif launch.command not in commands(ctx, folder):
-        raise Stale(f"the project's declaration of {launch.name} has changed")
-    return launch.command
+    def require_still_declared(self, proposal: Proposal) -> Command:
+        launch = proposal.change
+        assert isinstance(launch, Launch) and isinstance(launch.command, Command)
+        folder, settings = self.gate.check(proposal.path, write=True), self.config.settings
+        if folder.path != proposal.path:
+            raise Stale("its folder now leads somewhere else")
+        if launch.line:
+            if not settings.shell:
+                raise Stale("tools.shell is now off")
+            shell_command(launch.line, folder, settings.shell_allow, settings.shell_deny)
+        elif not settings.project_commands:
+            raise Stale("tools.project_commands is now off")
+        elif launch.command not in self.commands(folder):
+            raise Stale(f"the project's declaration of {launch.name} has changed")
+        return launch.command
 
-
-def start(ctx: Context, command: Command) -> Run:
-    command.require_available()
-    left_out = [
-        proposal.number
-        for proposal in ctx.queue.waiting
-        if proposal.kind != "run" and within(proposal.path, command.folder)
-    ]
-    note = f"Waiting changes were not part of this run: {show_numbers(left_out[:10])}."
-    starting = ctx.runner.start(command, note if left_out else "")
-    return asyncio.run_coroutine_threadsafe(starting, ctx.loop).result()
+    def start(self, command: Command) -> Run:
+        command.require_available()
+        left_out = [
+            proposal.number
+            for proposal in self.queue.waiting
+            if proposal.kind != "run" and within(proposal.path, command.folder)
+        ]
+        note = f"Waiting changes were not part of this run: {show_numbers(left_out[:10])}."
+        starting = self.runner.start(command, note if left_out else "")
+        return asyncio.run_coroutine_threadsafe(starting, self.loop).result()

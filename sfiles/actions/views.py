@@ -1,17 +1,37 @@
 """Immutable pictures of the state, for the screen, the shell and the model."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
+from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
-from sfiles.actions import auto, news, running, tool_groups
-from sfiles.actions.context import Connection, Context, Request
+from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.connection import Connection
+from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.news import NewsQueue
+from sfiles.actions.requests import Request, Requests
+from sfiles.actions.running import INSTALL, LOG, Launcher
+from sfiles.actions.tool_groups import granted_projects
 from sfiles.base.app_files import signature
-from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import AutoApply
 from sfiles.changes.preview import Preview
 from sfiles.changes.proposal import Proposal
+from sfiles.changes.queue import Queue
 from sfiles.checks.commands import Command
+from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
+
+
+class Uses(Protocol):
+    gate: Gate
+    queue: Queue
+    proposals: Proposals
+    requests: Requests
+    auto: AutoSwitch
+    news: NewsQueue
+    connection: Connection
+    launcher: Launcher
+    runner: Runner
 
 
 @dataclass(frozen=True)
@@ -46,62 +66,52 @@ class Check:
     run: Run | None  # its last, which may still be going
 
 
-def view(ctx: Context) -> View:
-    rules, last = ctx.gate.rules.all, ctx.queue.last_applied()
+def view(parts: Uses) -> View:
+    rules, last = parts.gate.rules.all, parts.queue.last_applied()
     return View(
-        waiting=tuple(_waiting(ctx, proposal) for proposal in ctx.queue.waiting),
+        waiting=tuple(_waiting(parts, proposal) for proposal in parts.queue.waiting),
         folders=tuple(
             Folder(rule, rule.missing, sum(other.path in rule.path.parents for other in rules))
             for rule in rules
         ),
-        folders_fault=ctx.gate.rules.fault,
-        requests=ctx.requests,
-        auto=auto.current(ctx),
+        folders_fault=parts.gate.rules.fault,
+        requests=tuple(parts.requests),
+        auto=parts.auto.current(),
         undoable=last.number if last else None,
-        connection=replace(ctx.connection),
-        model_needs_message=news.is_pending(ctx) and not ctx.connection.waiting_calls,
+        connection=replace(parts.connection),
+        model_needs_message=parts.news.is_pending() and not parts.connection.waiting_calls,
     )
 
 
-def checks(ctx: Context) -> list[Check]:
+def checks(parts: Uses) -> list[Check]:
     """What each project declares, and any other command line that has run in a granted folder."""
     declared = {
         (command.folder, command.name): command
-        for project in tool_groups.projects(ctx)
-        for command in running.commands(ctx, project)
-        if command.name not in (running.INSTALL, running.LOG)
+        for project in granted_projects(parts.gate)
+        for command in parts.launcher.commands(project)
+        if command.name not in (INSTALL, LOG)
     }
-    last = {(run.command.folder, run.command.name): run for run in reversed(ctx.runner.runs())}
+    last = {(run.command.folder, run.command.name): run for run in reversed(parts.runner.runs())}
     return [Check(command, last.get(name)) for name, command in declared.items()] + [
         Check(run.command, run)
         for name, run in last.items()
-        if name not in declared and (run.running or ctx.gate.passes(run.command.folder))
+        if name not in declared and (run.running or parts.gate.passes(run.command.folder))
     ]
 
 
-def file_signatures(ctx: Context) -> list[object]:
+def file_signatures(parts: Uses) -> list[object]:
     """Far cheaper than a view, and differs once a file with a waiting change is edited."""
-    return [signature(path) for path in dict.fromkeys(p.path for p in ctx.queue.waiting)]
+    return [signature(path) for path in dict.fromkeys(p.path for p in parts.queue.waiting)]
 
 
-def preview(ctx: Context, number: int) -> Preview:
-    proposal = ctx.queue.get(number)
-    shown = ctx.previews.of(proposal)
+def preview(parts: Uses, number: int) -> Preview:
+    proposal = parts.queue.get(number)
+    shown = parts.proposals.previews.of(proposal)
     is_waiting_run = proposal.kind == "run" and proposal.state == "waiting"
-    return replace(shown, stale=why_stale(ctx, proposal)) if is_waiting_run else shown
+    return replace(shown, stale=parts.proposals.why_stale(proposal)) if is_waiting_run else shown
 
 
-def why_stale(ctx: Context, proposal: Proposal) -> str:
-    if (reason := ctx.previews.why_stale(proposal)) or proposal.kind != "run":
-        return reason
-    try:
-        running.require_still_declared(ctx, proposal)
-    except Refusal as refusal:
-        return refusal.reason.rstrip(".")
-    return ""
-
-
-def _waiting(ctx: Context, proposal: Proposal) -> Waiting:
-    file, stale = signature(proposal.path), why_stale(ctx, proposal)
-    parents = [ctx.queue.state_of(number) for number in proposal.parents]
+def _waiting(parts: Uses, proposal: Proposal) -> Waiting:
+    file, stale = signature(proposal.path), parts.proposals.why_stale(proposal)
+    parents = [parts.queue.state_of(number) for number in proposal.parents]
     return Waiting(proposal, stale, (file, stale, parents, proposal.remark))

@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from sfiles.access.gate import Gate
+from sfiles.actions.user.grammar import Command
 from sfiles.base import endpoint
 from sfiles.base.display import counted, show_path, show_size, visible
 from sfiles.base.isolated import run_isolated
@@ -21,6 +22,7 @@ from sfiles.base.processes import python_module
 from sfiles.base.refusal import Refusal, why
 from sfiles.base.settings import load_settings
 from sfiles.cli import shell
+from sfiles.control import messages
 from sfiles.lmstudio import mcp_json
 from sfiles.reading import ripgrep
 
@@ -57,8 +59,7 @@ def doctor(data: DataFolder) -> int:
 
 @cache
 def _status(data: DataFolder) -> dict[str, Any]:
-    order = {"verb": "status", "option": "json", "numbers": []}
-    answer = shell.send(data, {"do": "orders", "orders": [order], "cwd": os.getcwd()})
+    answer = shell.send(data, messages.carry_out([Command("status", option="json")]))
     status: dict[str, Any] = json.loads(answer["done"][0])
     return status
 

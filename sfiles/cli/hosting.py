@@ -135,19 +135,26 @@ async def _opened_as_app(data: DataFolder, granted: Sequence[str]) -> AsyncItera
         for typed in granted:
             folder = folders.folder_named(ctx, typed, Path.cwd())
             if rule := ctx.gate.rules.exactly(folder):  # Opening it must not loosen its rule.
-                ctx.notices += [f"{typed} keeps its rule: {rule.access}."] * (
-                    rule.access != "write"
-                )
+                if rule.access != "write":
+                    ctx.notices.append(f"{typed} keeps its rule: {rule.access}.")
             elif not ctx.gate.rules.fault:
                 folders.grant(ctx, folder)
         yield ctx
 
 
 async def _keep_fresh(ctx: Context) -> None:
+    """Outlives any fault, and reports one that lasts only once."""
+    reported = ""
     while True:
         await asyncio.sleep(_REFRESH_SECONDS)
-        with suppress(Refusal):
-            await asyncio.to_thread(lifecycle.refresh, ctx)
+        try:
+            await asyncio.to_thread(ctx.refresher.refresh)
+            reported = ""
+        except Exception as fault:
+            notice = f"Edits to the settings may not be in force: {fault!r}. See sfiles.log."
+            if notice != reported:
+                logging.getLogger(__name__).exception("watching the settings failed")
+                ctx.events.publish("notice", reported := notice)
 
 
 def _share_one_heap() -> None:

@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from dataclasses import asdict
 from typing import Any
 
 from sfiles.actions.user import grammar
@@ -12,6 +11,7 @@ from sfiles.base.display import visible
 from sfiles.base.locations import DataFolder
 from sfiles.base.processes import CHILD_MARK
 from sfiles.base.refusal import Refusal
+from sfiles.control import messages
 
 _PATIENCE_SECONDS = 30
 _STYLES = {"+": "green", "-": "red", "@": "cyan", "#": "bold", "!": "yellow"}
@@ -25,19 +25,19 @@ def refuse_inside_a_run() -> None:
 def command(data: DataFolder, words: list[str]) -> int:
     refuse_inside_a_run()
     try:
-        orders = [asdict(order) for order in grammar.parse(grammar.join_words(words))]
+        commands = grammar.parse(grammar.join_words(words))
     except grammar.BadUsage as fault:
         print(visible(str(fault)), file=sys.stderr)
         return 2
     # A shell drops `#4` as a comment, so a bare `apply` may not be what was meant.
-    may_infer = any(order["verb"] in (*grammar.DECISIONS, "autoapply") for order in orders)
+    may_infer = any(given.verb in (*grammar.DECISIONS, "autoapply") for given in commands)
     if may_infer and _is_at_terminal():
-        pinned = send(data, {"do": "pin", "orders": orders})
+        pinned = send(data, messages.pin(commands))
         if not all(map(_agrees, pinned["questions"])):
             raise Refusal("Nothing was done.")
-        orders = pinned["orders"]
-    answer = send(data, {"do": "orders", "orders": orders, "cwd": os.getcwd()})
-    return _show(answer, as_diff=orders[0]["verb"] == "pending")
+        commands = list(map(messages.from_json, pinned[messages.COMMANDS]))
+    answer = send(data, messages.carry_out(commands))
+    return _show(answer, as_diff=commands[0].verb == "pending")
 
 
 def call(data: DataFolder, tool: str, arguments: dict[str, str]) -> int:

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from typing import Any
 
-from sfiles.actions import lifecycle, news
+from sfiles.actions import lifecycle
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Reply
 from sfiles.base.display import visible
@@ -35,5 +35,5 @@ async def _answer(data: DataFolder, body: dict[str, Any]) -> dict[str, Any]:
         # Nobody else is there to see a run through.
         for run in [run for run in ctx.runner.runs() if run.running]:
             await ctx.runner.wait(run, ctx.settings.run_minutes * 60 + 10)
-            answer.setdefault("done", []).append(news.run_result(ctx, run, 4000))
+            answer.setdefault("done", []).append(ctx.news.run_result(run, 4000))
         return answer

@@ -2,27 +2,29 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from sfiles.actions import requests
-from sfiles.actions.context import Context, Request
+from sfiles.actions.context import Context
 from sfiles.actions.model.call import WAIT_SECONDS, Reply
+from sfiles.actions.requests import Request
 from sfiles.actions.user import execute
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal
+from sfiles.control import messages
 
 CallTool = Callable[[str, object], Awaitable[Reply]]
 
 
 async def control(ctx: Context, call_tool: CallTool, body: Any) -> dict[str, Any]:
     match body:
-        case {"do": "pin", "orders": list(sent)}:
-            return await asyncio.to_thread(_pin, ctx, _orders(sent))
-        case {"do": "orders", "orders": list(sent), "cwd": str(cwd)}:
-            return asdict(await asyncio.to_thread(execute.carry_out, ctx, _orders(sent), Path(cwd)))
+        case {"do": "pin", messages.COMMANDS: list(sent)}:
+            return await asyncio.to_thread(_pin, ctx, list(map(messages.from_json, sent)))
+        case {"do": messages.COMMANDS, messages.COMMANDS: list(sent), "cwd": str(cwd)}:
+            commands = list(map(messages.from_json, sent))
+            outcome = await asyncio.to_thread(execute.carry_out, ctx, commands, Path(cwd))
+            return {"done": outcome.done, "refused": outcome.refused}
         case {"do": "call", "tool": str(tool), "arguments": arguments}:
             reply = await call_tool(tool, arguments)
             return {"refused" if reply.is_error else "done": [reply.text]}
@@ -34,23 +36,19 @@ async def control(ctx: Context, call_tool: CallTool, body: Any) -> dict[str, Any
     raise Refusal("The request was not understood.", "Is the running app another version?")
 
 
-def _orders(sent: list[Any]) -> list[Order]:
-    return [Order(**order | {"numbers": tuple(order["numbers"])}) for order in sent]
-
-
-def _pin(ctx: Context, given: list[Order]) -> dict[str, Any]:
-    pinned = [execute.pin(ctx, order) for order in given]
+def _pin(ctx: Context, given: list[Command]) -> dict[str, Any]:
+    pinned = [execute.pin(ctx, command) for command in given]
     inferred = [new for old, new in zip(given, pinned, strict=True) if new != old]
-    questions = [execute.question(ctx, order) for order in inferred if not order.refused]
-    return {"orders": list(map(asdict, pinned)), "questions": questions}
+    questions = [execute.question(ctx, command) for command in inferred if not command.refused]
+    return {messages.COMMANDS: list(map(messages.to_json, pinned)), "questions": questions}
 
 
 async def _ask(ctx: Context, text: str) -> bool:
     request = Request(text)
-    await asyncio.to_thread(requests.ask, ctx, request)
+    await asyncio.to_thread(ctx.requests.ask, request)
     try:
         return await asyncio.wait_for(asyncio.wrap_future(request.answer), WAIT_SECONDS)
     except TimeoutError:
         return False
     finally:
-        await asyncio.to_thread(requests.withdraw, ctx, request)
+        await asyncio.to_thread(ctx.requests.withdraw, request)

@@ -5,12 +5,22 @@ import inspect
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from sfiles.access.gate import NotGranted
-from sfiles.actions import lifecycle, news, outgoing, requests, tool_groups
 from sfiles.actions.context import Context
-from sfiles.actions.model import copy_move, forms, looking, scripts, waiting, writing
+from sfiles.actions.model import (
+    copy_move,
+    forms,
+    handoffs,
+    list_folder,
+    read_file,
+    scripts,
+    searching,
+    waiting,
+    writing,
+)
 from sfiles.actions.model.call import Call, Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal, why
@@ -18,7 +28,17 @@ from sfiles.changes.drafts import ShowsLines
 from sfiles.server.arguments import repair
 from sfiles.server.tools import GROUPS, TOOLS, Tool, offered
 
-_MODULES = (looking, writing, copy_move, waiting, forms, scripts)
+_MODULES = (
+    copy_move,
+    forms,
+    handoffs,
+    list_folder,
+    read_file,
+    scripts,
+    searching,
+    waiting,
+    writing,
+)
 HANDLERS: dict[str, Callable[..., Any]] = {
     name: next(vars(module)[name] for module in _MODULES if name in vars(module)) for name in TOOLS
 }
@@ -28,21 +48,23 @@ _REMEMBERED_REFUSALS = 200
 
 
 async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = False) -> Reply:
-    call, label = Call(ctx, 0, "", by_hand).meaning(name, sent), shortened(one_line(name), 40)
+    call = Call(ctx.tool_threads, by_hand).meaning(name, sent)
+    label = shortened(one_line(name), 40)
     try:
-        call, arguments = await call.in_thread(_prepare, call, name, sent)
+        call, arguments = await call.in_thread(_prepare, ctx, call, name, sent)
         label += "".join(f" {shortened(one_line(v), 80)}" for v in _subjects(arguments))
         handler = HANDLERS[name]
+        parts = [call if part == "call" else getattr(ctx, part) for part in parts_of(handler)]
         if inspect.iscoroutinefunction(handler):
-            reply = await handler(call, **arguments)
+            reply = await handler(*parts, **arguments)
         else:
-            reply = await call.in_thread(handler, call, **arguments)
+            reply = await call.in_thread(handler, *parts, **arguments)
         ctx.events.publish("call", label)
     except (Refusal, OSError) as fault:
         refusal = (
             fault if isinstance(fault, Refusal) else Refusal(f"{why(fault)}.", "Tell the user.")
         )
-        reply = await call.in_thread(_refuse, call, refusal)
+        reply = await call.in_thread(_refuse, ctx, call, refusal)
         ctx.events.publish("refusal", f"{label}: {refusal.reason}")
     except asyncio.CancelledError:
         ctx.events.publish("call", f"{label}: no longer waited for")
@@ -51,27 +73,34 @@ async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = Fa
         logging.getLogger(__name__).exception("%s failed", label)
         ctx.events.publish("notice", f"{label} hit a bug ({bug!r}). See sfiles.log.")
         reply = Reply("sfiles hit a bug. Tell the user.", is_error=True)
-    return await call.in_thread(_finish, call, reply)
+    return await call.in_thread(_finish, ctx, call, reply)
 
 
-def _prepare(call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]:
-    ctx = call.ctx
-    lifecycle.refresh(ctx)
+@cache
+def parts_of(handler: Callable[..., Any]) -> list[str]:
+    """The names of a tool's parameters before its `*`."""
+    return inspect.getfullargspec(handler).args
+
+
+def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, dict[str, Any]]:
+    ctx.refresher.refresh()
     if not call.by_hand:
         ctx.connection.last_call = ctx.clock()
         ctx.connection.calls_since_handoff += 1
         is_due = ctx.connection.calls_since_handoff == _CALLS_BEFORE_HANDOFF + 1
-        if is_due and "project" in tool_groups.update(ctx):
-            news.tell(ctx, _HANDOFF_HINT)
+        if is_due and "project" in ctx.tool_groups.update():
+            ctx.news.tell(_HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
-    return replace(call, room=outgoing.room_for_body(ctx)).meaning(name, arguments), arguments
+    call = call.meaning(name, arguments)
+    room, was_refused = ctx.outgoing.room_for_body(), call.digest in ctx.refused
+    return replace(call, room=room, was_refused=was_refused), arguments
 
 
 def _tool_named(ctx: Context, name: str) -> Tool:
     tool = TOOLS.get(name)
-    if tool and (not tool.group or tool.group in tool_groups.update(ctx)):
+    if tool and (not tool.group or tool.group in ctx.tool_groups.update()):
         return tool
-    names = ", ".join(other.name for other in offered(tool_groups.update(ctx)))
+    names = ", ".join(other.name for other in offered(ctx.tool_groups.update()))
     if not tool:
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
     if ctx.settings.value(GROUPS[tool.group]):
@@ -79,22 +108,21 @@ def _tool_named(ctx: Context, name: str) -> Tool:
     raise Refusal(f"{name} is off.", f"Only the user can turn on {GROUPS[tool.group]}.")
 
 
-def _refuse(call: Call, refusal: Refusal) -> Reply:
-    ctx = call.ctx
+def _refuse(ctx: Context, call: Call, refusal: Refusal) -> Reply:
     if isinstance(refusal, NotGranted) and refusal.folder:
-        requests.ask_for_folder(ctx, refusal.folder)
+        ctx.requests.ask_for_folder(refusal.folder)
     is_repeat = ctx.refused.pop(call.digest, None) == refusal.reason
     ctx.refused[call.digest] = refusal.reason
     for old in list(ctx.refused)[:-_REMEMBERED_REFUSALS]:
         ctx.refused.pop(old, None)
-    firm = "Stop: you already sent exactly this, and it was refused. " * is_repeat
+    firm = "Stop: you already sent exactly this, and it was refused. " if is_repeat else ""
     return Reply(f"{firm}{refusal}", is_private=isinstance(refusal, ShowsLines), is_error=True)
 
 
-def _finish(call: Call, reply: Reply) -> Reply:
-    reply = outgoing.finished(call.ctx, reply, uses_up_news=not call.by_hand)
+def _finish(ctx: Context, call: Call, reply: Reply) -> Reply:
+    reply = ctx.outgoing.finished(reply, uses_up_news=not call.by_hand)
     try:
-        call.ctx.fingerprints.record(reply.text)
+        ctx.fingerprints.record(reply.text)
     except Refusal as refusal:  # What the guard would not know of must not be shown.
         if reply.is_private:
             return Reply(f"{refusal.reason} Tell the user.", is_error=True)

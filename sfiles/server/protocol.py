@@ -12,7 +12,6 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 
 from sfiles import __version__
-from sfiles.actions import lifecycle, tool_groups
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Reply
 from sfiles.base.display import one_line, shortened
@@ -25,8 +24,8 @@ def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
     """Without sessions: LM Studio would keep a dead session's id for good after a restart."""
 
     def definitions() -> list[types.Tool]:
-        lifecycle.refresh(ctx)
-        tools = offered(tool_groups.update(ctx))
+        ctx.refresher.refresh()
+        tools = offered(ctx.tool_groups.update())
         return [types.Tool.model_validate(tool.definition()) for tool in tools]
 
     async def on_list_tools(request: ServerRequestContext[Any], _: object) -> types.ListToolsResult:

@@ -1,6 +1,5 @@
 """After an update has changed the tools, tells the model once what they can now do."""
 
-from sfiles.actions import news, tool_groups
 from sfiles.actions.context import Context
 from sfiles.base.display import shortened
 from sfiles.server.tools import TOOLS, offered
@@ -14,7 +13,7 @@ def announce_changes(ctx: Context) -> None:
     if (known := ctx.store.fact(_FACT)) == now:
         return
     changes = []
-    for tool in offered(tool_groups.update(ctx)) if known else ():
+    for tool in offered(ctx.tool_groups.update()) if known else ():
         description, *arguments = known.get(tool.name, [""])
         if description != tool.description:
             changes.append(f"{tool.name}: {tool.description}")
@@ -22,5 +21,5 @@ def announce_changes(ctx: Context) -> None:
             changes.append(f"{tool.name} now takes {', '.join(added)}.")
     with ctx.store.transaction():
         if changes:
-            news.tell(ctx, shortened(f"sfiles was updated. {' '.join(changes)}", 240))
+            ctx.news.tell(shortened(f"sfiles was updated. {' '.join(changes)}", 240))
         ctx.store.set_fact(_FACT, now)

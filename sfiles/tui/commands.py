@@ -7,10 +7,9 @@ from pathlib import Path
 
 from rich.text import Text
 
-from sfiles.actions import views
 from sfiles.actions.context import Context
 from sfiles.actions.user import execute, folders
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.base.display import counted, show_numbers, show_path, show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET, DEFAULT_SECONDS
@@ -24,29 +23,29 @@ _REPORTS = ("status", "pending", "history", "handoff", "resume")
 
 @dataclass
 class _Plan:
-    orders: list[Order] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     details: list[Text] = field(default_factory=list)
 
 
-def submit(ui: Ui, given: Sequence[Order], seen: Sequence[int | None] = ()) -> None:
+def submit(ui: Ui, given: Sequence[Command], seen: Sequence[int | None] = ()) -> None:
     """`seen` holds the numbers that were on screen, which a bare command may mean unasked."""
     cwd = Path.cwd()
 
-    def carry_out(chosen: list[Order]) -> None:
+    def carry_out(chosen: list[Command]) -> None:
         ui.act(execute.carry_out, chosen, cwd, then=partial(_report, ui, chosen))
 
     def plan_or_act(ctx: Context) -> _Plan | execute.Outcome:
         plan = _plan(ctx, given, seen, cwd)
-        return plan if plan.questions else execute.carry_out(ctx, plan.orders, cwd)
+        return plan if plan.questions else execute.carry_out(ctx, plan.commands, cwd)
 
     def ask(plan: _Plan | execute.Outcome) -> None:
         if isinstance(plan, execute.Outcome):
             _report(ui, given, plan)
             return
-        question, yes = " ".join(plan.questions), partial(carry_out, plan.orders)
-        without_runs = [replace(o, option="norun") if _starts_auto(o) else o for o in plan.orders]
-        if without_runs != plan.orders:
+        question, yes = " ".join(plan.questions), partial(carry_out, plan.commands)
+        without_runs = [replace(c, option="norun") if _starts_auto(c) else c for c in plan.commands]
+        if without_runs != plan.commands:
             norun = partial(carry_out, without_runs)
             ui.open(ConfirmAutoApply(ui, question, plan.details, yes, norun))
         else:
@@ -63,31 +62,31 @@ def pause_index(ui: Ui) -> None:
     ui.act(pause, not ui.index.paused)
 
 
-def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd: Path) -> _Plan:
+def _plan(ctx: Context, given: Sequence[Command], seen: Sequence[int | None], cwd: Path) -> _Plan:
     plan = _Plan()
-    for order in given:
-        pinned = execute.pin(ctx, order)
+    for command in given:
+        pinned = execute.pin(ctx, command)
         proposals = []
         for number in pinned.numbers:
             try:
                 proposals.append(ctx.queue.get(number))
             except Refusal as refusal:  # Left in, it could be a run by the time of its turn.
-                plan.orders.append(Order(order.verb, refused=str(refusal)))
+                plan.commands.append(Command(command.verb, refused=str(refusal)))
         if pinned.numbers and not proposals:
             continue
-        plan.orders.append(pinned := replace(pinned, numbers=tuple(p.number for p in proposals)))
+        plan.commands.append(pinned := replace(pinned, numbers=tuple(p.number for p in proposals)))
         if pinned.refused:
             continue
-        is_unseen = not order.numbers and not set(pinned.numbers) <= set(seen)
-        runs = order.verb == "apply" and any(p.kind == "run" for p in proposals)
-        if runs or order.all or is_unseen:
-            verb = "Run" if runs and len(proposals) == 1 else order.verb.capitalize()
+        is_unseen = not command.numbers and not set(pinned.numbers) <= set(seen)
+        runs = command.verb == "apply" and any(p.kind == "run" for p in proposals)
+        if runs or command.all or is_unseen:
+            verb = "Run" if runs and len(proposals) == 1 else command.verb.capitalize()
             many = counted(len(proposals), "change")
             plan.questions.append(
                 f"{verb} {show_numbers(pinned.numbers) if len(proposals) < 6 else many}?"
             )
             plan.details += (line for p in proposals for line in _describe(ctx, p))
-        elif order.verb == "trust":
+        elif command.verb == "trust":
             where = show_path(folders.folder_named(ctx, pinned.folder, cwd))
             plan.questions.append(f"Trust {where}?")
             plan.details.append(styled((folders.TRUST_RISK, "warn")))
@@ -97,19 +96,19 @@ def _plan(ctx: Context, given: Sequence[Order], seen: Sequence[int | None], cwd:
             plan.questions.append(f"Turn on auto-apply in {where}?")
             plan.details.append(styled((folders.AUTO_RISK, "warn")))
             plan.details.append(styled(f"It ends after {span} or {BUDGET} changes."))
-        elif order.verb == "privacy":
+        elif command.verb == "privacy":
             plan.questions.append("Clear the fingerprints?")
             risk = "The guard will no longer know the details that the model has been shown."
             plan.details.append(styled((risk, "warn")))
     return plan
 
 
-def _starts_auto(order: Order) -> bool:
-    return order.verb == "autoapply" and bool(order.folder) and order.option != "off"
+def _starts_auto(command: Command) -> bool:
+    return command.verb == "autoapply" and bool(command.folder) and command.option != "off"
 
 
 def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
-    stale = views.why_stale(ctx, proposal) if proposal.state == "waiting" else ""
+    stale = ctx.proposals.why_stale(proposal) if proposal.state == "waiting" else ""
     lines = [styled(str(proposal), (" stale" if stale else "", "bad"))]
     lines += (styled((f"  Warning: {warning}", "warn")) for warning in proposal.warnings)
     if not proposal.can_be_undone:
@@ -119,8 +118,8 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
     return lines
 
 
-def _report(ui: Ui, given: Sequence[Order], outcome: execute.Outcome) -> None:
-    reports = [order.verb for order in given if order.verb in _REPORTS]
+def _report(ui: Ui, given: Sequence[Command], outcome: execute.Outcome) -> None:
+    reports = [command.verb for command in given if command.verb in _REPORTS]
     if outcome.done and (
         reports or (len(outcome.done) + len(outcome.refused) > 3 and outcome.refused)
     ):

@@ -1,7 +1,7 @@
 """The keys that work on every pane. Dialogs load when asked for, to spare the first frame."""
 
-from sfiles.actions import handoffs
-from sfiles.actions.context import Context, Request
+from sfiles.actions.context import Context
+from sfiles.actions.requests import Request
 from sfiles.actions.user import deciding, folders
 from sfiles.base.refusal import Refusal
 from sfiles.tui.dialogs.basic import Reader
@@ -64,10 +64,8 @@ class Shortcuts:
         check = self.tabs.checks.menu.selected if self.tabs.checks.is_open else None
 
         def read(ctx: Context) -> str:
-            places = [check.command.folder] if check else [h.folder for h in handoffs.latest(ctx)]
-            return handoffs.handoff_text(
-                ctx, places[0] if places else handoffs.folder_of_latest_work(ctx)
-            )
+            places = [check.command.folder] if check else [h.folder for h in ctx.handoffs.latest()]
+            return ctx.handoffs.text(places[0] if places else ctx.handoffs.folder_of_latest_work())
 
         def show(text: str) -> None:
             self.ui.open(Reader(self.ui, "Handoff", paragraphs(text)))

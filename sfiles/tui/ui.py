@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from rich.text import Text
 
 from sfiles.actions import views
-from sfiles.actions.context import Connection, Context
+from sfiles.actions.connection import Connection
+from sfiles.actions.context import Context
 from sfiles.base.display import show_path
 from sfiles.index.names import Progress
 from sfiles.tui.drawing.popup import Contents, Popup

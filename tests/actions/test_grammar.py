@@ -1,48 +1,51 @@
 import pytest
 
-from sfiles.actions.user.grammar import BadUsage, Order, find_in, join_words, parse
+from sfiles.actions.user.grammar import BadUsage, Command, find_in, join_words, parse
 
 
 @pytest.mark.parametrize(
-    ("line", "order"),
+    ("line", "command"),
     [
-        ("apply", Order("apply")),
-        ("/files Apply #7", Order("apply", (7,))),
-        ("apply 7, 8", Order("apply", (7, 8))),
-        ("apply #7 and #8, please.", Order("apply", (7, 8))),
-        ("apply 7,8, and 9.", Order("apply", (7, 8, 9))),
-        ("apply 7 and now fix 2 more", Order("apply", (7,))),
-        ("apply it please", Order("apply")),
-        ("apply all of them, thanks", Order("apply", all=True)),
-        ("reject 3 because 4 is not  it", Order("reject", (3,), text="4 is not  it")),
-        ("reject all because not now", Order("reject", all=True, text="not now")),
-        ("reject because no", Order("reject", text="no")),
-        ("undo #4", Order("undo", (4,))),
-        ("status --json", Order("status", option="json")),
-        ("grant ~/My Documents/tax 2023", Order("grant", folder="~/My Documents/tax 2023")),
-        ("grant a b deny", Order("grant", folder="a b", option="deny")),
-        ('grant "to read"', Order("grant", folder="to read")),
-        ("grant 'to read' read", Order("grant", folder="to read", option="read")),
-        ("grant read", Order("grant", folder="read")),
-        ("grant C:\\my files\\x", Order("grant", folder="C:\\my files\\x")),
-        ("trust /srv/files please", Order("trust", folder="/srv/files")),
-        ("note C:/my food: keep: German", Order("note", folder="C:/my food", text="keep: German")),
-        ("commits shop on", Order("commits", folder="shop", option="on")),
-        ("autoapply", Order("autoapply")),
-        ("autoapply off", Order("autoapply", option="off")),
-        ("autoapply 30m", Order("autoapply", seconds=1800)),
+        ("apply", Command("apply")),
+        ("/files Apply #7", Command("apply", (7,))),
+        ("apply 7, 8", Command("apply", (7, 8))),
+        ("apply #7 and #8, please.", Command("apply", (7, 8))),
+        ("apply 7,8, and 9.", Command("apply", (7, 8, 9))),
+        ("apply 7 and now fix 2 more", Command("apply", (7,))),
+        ("apply it please", Command("apply")),
+        ("apply all of them, thanks", Command("apply", all=True)),
+        ("reject 3 because 4 is not  it", Command("reject", (3,), text="4 is not  it")),
+        ("reject all because not now", Command("reject", all=True, text="not now")),
+        ("reject because no", Command("reject", text="no")),
+        ("undo #4", Command("undo", (4,))),
+        ("status --json", Command("status", option="json")),
+        ("grant ~/My Documents/tax 2023", Command("grant", folder="~/My Documents/tax 2023")),
+        ("grant a b deny", Command("grant", folder="a b", option="deny")),
+        ('grant "to read"', Command("grant", folder="to read")),
+        ("grant 'to read' read", Command("grant", folder="to read", option="read")),
+        ("grant read", Command("grant", folder="read")),
+        ("grant C:\\my files\\x", Command("grant", folder="C:\\my files\\x")),
+        ("trust /srv/files please", Command("trust", folder="/srv/files")),
+        (
+            "note C:/my food: keep: German",
+            Command("note", folder="C:/my food", text="keep: German"),
+        ),
+        ("commits shop on", Command("commits", folder="shop", option="on")),
+        ("autoapply", Command("autoapply")),
+        ("autoapply off", Command("autoapply", option="off")),
+        ("autoapply 30m", Command("autoapply", seconds=1800)),
         (
             "autoapply a b 1h30m norun",
-            Order("autoapply", folder="a b", option="norun", seconds=5400),
+            Command("autoapply", folder="a b", option="norun", seconds=5400),
         ),
         (
             "autoapply a norun for 4 hours",
-            Order("autoapply", folder="a", option="norun", seconds=14400),
+            Command("autoapply", folder="a", option="norun", seconds=14400),
         ),
     ],
 )
-def test_commands(line, order):
-    assert parse(line) == [order]
+def test_commands(line, command):
+    assert parse(line) == [command]
 
 
 @pytest.mark.parametrize(
@@ -95,30 +98,32 @@ def test_what_is_unclear_is_bad_usage(line):
     ],
 )
 def test_exceptions_and_contradictions_do_nothing(line):
-    assert all(order.refused and not order.numbers and not order.all for order in parse(line))
+    assert all(
+        command.refused and not command.numbers and not command.all for command in parse(line)
+    )
 
 
 def test_a_contradiction_cancels_only_its_number():
-    orders = parse("/files apply 7 8 /files reject 8 9")
-    assert [(o.verb, o.numbers) for o in orders if not o.refused] == [
+    commands = parse("/files apply 7 8 /files reject 8 9")
+    assert [(o.verb, o.numbers) for o in commands if not o.refused] == [
         ("apply", (7,)),
         ("reject", (9,)),
     ]
 
 
 def test_commands_are_found_anywhere_in_a_message():
-    orders, rest = find_in("looks good, /files apply 7 and now fix 2 more\n8 is in src/files too")
-    assert orders == [Order("apply", (7,))]
+    commands, rest = find_in("looks good, /files apply 7 and now fix 2 more\n8 is in src/files too")
+    assert commands == [Command("apply", (7,))]
     assert rest == "looks good, and now fix 2 more\n8 is in src/files too"
     assert find_in(" see /files/a.txt ") == ([], " see /files/a.txt ")
     assert find_in("/files apply all\nexcept 7")[0][0].refused
     assert find_in("GET /files returns 404") == ([], "GET /files returns 404")
     assert find_in("please do not /files apply 7")[0][0].refused
-    assert find_in("/files resume and carry on") == ([Order("resume")], "and carry on")
-    assert find_in("/files grant ~/my v1.2, thanks")[0] == [Order("grant", folder="~/my v1.2")]
-    assert find_in('/files grant "this and that"')[0] == [Order("grant", folder="this and that")]
+    assert find_in("/files resume and carry on") == ([Command("resume")], "and carry on")
+    assert find_in("/files grant ~/my v1.2, thanks")[0] == [Command("grant", folder="~/my v1.2")]
+    assert find_in('/files grant "this and that"')[0] == [Command("grant", folder="this and that")]
 
 
 def test_a_shell_argument_stays_one_folder():
-    assert parse(join_words(["grant", "to read"])) == [Order("grant", folder="to read")]
-    assert parse(join_words(["apply", "7, 8"])) == [Order("apply", (7, 8))]
+    assert parse(join_words(["grant", "to read"])) == [Command("grant", folder="to read")]
+    assert parse(join_words(["apply", "7, 8"])) == [Command("apply", (7, 8))]

@@ -25,9 +25,7 @@ def test_the_definitions_are_small_and_flat():
                 "type",
                 "description",
             }
-        assert list(inspect.signature(dispatch.HANDLERS[name]).parameters)[1:] == list(
-            tool.arguments
-        )
+        assert inspect.getfullargspec(dispatch.HANDLERS[name]).kwonlyargs == list(tool.arguments)
 
 
 EDIT = {"path": "a", "old_text": "x", "new_text": ""}

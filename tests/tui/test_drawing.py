@@ -2,8 +2,7 @@ import pytest
 from rich.cells import cell_len
 from rich.color import ColorSystem
 
-from sfiles.actions import requests
-from sfiles.actions.context import Request
+from sfiles.actions.requests import Request
 from sfiles.base.encoding import Encoding
 from sfiles.changes.diff import Diff
 from sfiles.tui.drawing.diffs import DiffPage
@@ -135,7 +134,7 @@ async def test_markup_and_escapes_stay_text_everywhere(desk, screen, shop):
         await screen.press(*keys)
         assert SPELLED in screen.text and not set("\x1b\x07\u202e\x9b") & set(screen.text), keys
     await screen.press("3")
-    requests.ask(desk.ctx, Request(f"Guard {NASTY}"))
+    desk.ctx.requests.ask(Request(f"Guard {NASTY}"))
     await screen.see(f"Guard {SPELLED}")
     await screen.command("[/]")
     assert "[/] is not a command" in screen.text

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 from textual import events
 
-from sfiles.actions import requests, views
-from sfiles.actions.context import Request
+from sfiles.actions import views
+from sfiles.actions.requests import Request
 from tests.rig import write
 from tests.tui.conftest import CART
 from tests.tui.driver import A_WHILE
@@ -39,7 +39,7 @@ def waiting(desk):
 
 @pytest.mark.parametrize("gap", [0, 0.2, 0.45, 0.65])
 async def test_typing_and_pastes_change_nothing(desk, screen, cart, home, gap):
-    requests.ask_for_folder(desk.ctx, write(home / "tax" / "x", "").parent)
+    desk.ctx.requests.ask_for_folder(write(home / "tax" / "x", "").parent)
     await screen.see("y Grant")
     before = await desk.status()
     for sentence in SENTENCES + ["ja"] * (gap < 0.3):  # Any slower, it is moving down and applying.
@@ -149,7 +149,7 @@ async def test_stray_clicks_change_nothing(desk, screen, two):
 
 
 async def test_only_one_y_is_offered_at_a_time(desk, screen, cart):
-    requests.ask(desk.ctx, Request("A guarded call"))
+    desk.ctx.requests.ask(Request("A guarded call"))
     await screen.see("y Allow")
     await screen.press("A")
     assert "y Yes" in screen.text and "y Allow" not in screen.text
@@ -169,7 +169,7 @@ async def test_enter_never_applies(screen, cart):
 async def test_a_key_on_its_way_ignores_arrivals(desk, screen, shop):
     for key, arrive in {
         "a": lambda: desk.propose("propose_new_file", path=str(shop / "new.txt"), content="x"),
-        "y": lambda: asyncio.to_thread(requests.ask, desk.ctx, Request("A guarded call")),
+        "y": lambda: asyncio.to_thread(desk.ctx.requests.ask, Request("A guarded call")),
     }.items():
         await screen.play(key)
         await arrive()
@@ -219,7 +219,7 @@ async def test_nothing_is_applied_before_its_preview_shows(desk, screen, shop, m
 async def test_requests_show_on_every_pane_and_the_oldest_is_answered(desk, screen, home):
     tax = write(home / "tax" / "2023.txt", "").parent
     await desk.refused("list_folder", path=str(tax))
-    requests.ask(desk.ctx, guarded := Request("web_search wants to send a query"))
+    desk.ctx.requests.ask(guarded := Request("web_search wants to send a query"))
     for pane in "12345":
         await screen.press(pane)
         assert "asks for ~/tax" in screen.line_with("+1 more") and not screen.app.dialog

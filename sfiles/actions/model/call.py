@@ -1,14 +1,20 @@
-"""What a tool is given, and what it gives back."""
+"""What a tool is given, and what it gives back.
 
+A tool's parameters before the `*` are `call` and the parts it uses, under their names in `Context`.
+Those after it are the model's arguments.
+"""
+
+import asyncio
 import hashlib
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, TypeVar
 
-from sfiles.actions.context import Context
 from sfiles.actions.news import News
+from sfiles.base.refusal import Refusal
 
 T = TypeVar("T")
 # LM Studio gives up on a call after 60 s.
@@ -17,10 +23,11 @@ WAIT_SECONDS = 44.0
 
 @dataclass(frozen=True)
 class Call:
-    ctx: Context
-    room: int  # characters left for the tool's own text
-    digest: str  # of the tool's name and arguments, by which a repeat is known
-    by_hand: bool = False  # from `sfiles call`, which must not use up the model's news
+    threads: Executor
+    by_hand: bool  # from `sfiles call`, which must not use up the model's news
+    room: int = 0  # characters left for the tool's own text
+    digest: str = ""  # of the tool's name and arguments, by which a repeat is known
+    was_refused: bool = False  # when it was sent before
 
     def meaning(self, *what: object) -> "Call":
         """The same call, known by what it asks for rather than by how that was spelled."""
@@ -28,9 +35,7 @@ class Call:
         return replace(self, digest=hashlib.sha256(spelled.encode()).hexdigest()[:24])
 
     async def in_thread(self, work: Callable[..., T], *given: Any, **named: Any) -> T:
-        return await self.ctx.loop.run_in_executor(
-            self.ctx.tool_threads, partial(work, *given, **named)
-        )
+        return await asyncio.wrap_future(self.threads.submit(work, *given, **named))
 
 
 @dataclass(frozen=True)
@@ -40,3 +45,16 @@ class Reply:
     pictures: tuple[bytes, ...] = ()
     is_error: bool = False
     tells: News | None = None  # news that the text itself gives, so it is not added again
+
+
+def whole_number(name: str, text: str) -> int:
+    if not (found := re.fullmatch(r"\s*([0-9]{1,9})\s*", text)):
+        raise Refusal(f"{name} must be a whole number.", f'Send {name}="2", for example.')
+    return int(found[1])
+
+
+def fitting(lines: list[str], room: int) -> Iterator[str]:
+    for line in lines:
+        if (room := room - len(line) - 1) < 0:
+            return
+        yield line

@@ -8,16 +8,16 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
-from sfiles.access.gate import READ_ONLY_FOLDERS, Checked
+from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate
 from sfiles.access.paths import folded, within
 from sfiles.access.typed import names_in, tidy
-from sfiles.actions import attachments
-from sfiles.actions.context import Context
+from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.submitting import repeat_of, submit
+from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import one_line, show_numbers
 from sfiles.base.patterns import plain_globs
 from sfiles.base.refusal import Refusal
+from sfiles.base.settings import Settings
 from sfiles.changes import trees
 from sfiles.changes.proposal import NewFolder, Proposal
 
@@ -25,80 +25,91 @@ _MAGIC = re.compile(r"[*?\[{]")
 _MOST_CHOICES = 64
 
 
-def copy_files(call: Call, source: str, destination: str) -> Reply:
-    ctx = call.ctx
-    if repeated := repeat_of(call):
+def copy_files(
+    call: Call,
+    gate: Gate,
+    attachments: Attachments,
+    proposals: Proposals,
+    settings: Settings,
+    *,
+    source: str,
+    destination: str,
+) -> Reply:
+    if repeated := proposals.repeat_of(call):
         return repeated
     typed = [line for line in source.splitlines() if line.strip()]
     left_out: list[Path] = []
-    matches = [match for line in typed for match in _matches(ctx, line, left_out)]
+    matches = [match for line in typed for match in _matches(gate, attachments, line, left_out)]
     if not matches:
         raise Refusal("source is empty.", "Send a path or a glob.")
     first = matches[0][0]
-    target = ctx.gate.destination(destination, like=first.path)
+    target = gate.destination(destination, like=first.path)
     is_one = len(matches) == 1 and (not _MAGIC.search(typed[0]) or bool(target.path.suffix))
-    if is_one and not _means_folder(ctx, target, destination):
+    if is_one and not _means_folder(proposals, target, destination):
         pairs, made = [(first, target.path)], target.path
     else:
         pairs = [(file, target.path / name) for file, name in matches]
         made = pairs[0][1] if len(pairs) == 1 else target.path
     remark = "The original stays. Moving needs the user's setting tools.reorganize."
-    draft = trees.draft_copy(ctx.gate, pairs, made, left_out)
-    draft = _with_notice(ctx, draft, [file.path for file, _ in pairs])
-    return submit(call, draft, "" if ctx.settings.reorganize else remark)
+    draft = trees.draft_copy(gate, pairs, made, left_out)
+    draft = _with_notice(proposals, draft, [file.path for file, _ in pairs])
+    return proposals.submit(call, draft, "" if settings.reorganize else remark)
 
 
-def propose_move(call: Call, source: str, destination: str) -> Reply:
-    ctx = call.ctx
-    moved = _itself(ctx, source)
-    target = ctx.gate.destination(destination, like=moved.path)
+def propose_move(
+    call: Call, gate: Gate, proposals: Proposals, *, source: str, destination: str
+) -> Reply:
+    moved = _itself(gate, source)
+    target = gate.destination(destination, like=moved.path)
     name = tidy(destination).name
     is_twin = target.path.parent == moved.path.parent and folded(name) == folded(moved.path.name)
     if is_twin and name != moved.path.name and name not in os.listdir(moved.path.parent):
         path = moved.path.with_name(name)
     else:
-        if _means_folder(ctx, target, destination):
-            target = ctx.gate.check(target.path / moved.path.name, write=True, like=moved.path)
+        if _means_folder(proposals, target, destination):
+            target = gate.check(target.path / moved.path.name, write=True, like=moved.path)
         if within(path := target.path, moved.path):
             raise Refusal(f"{moved} cannot be moved into itself.", "Send another destination.")
         trees.require_vacant(target)
-    return submit(call, _with_notice(ctx, trees.draft_move(ctx.gate, moved, path), [moved.path]))
+    return proposals.submit(
+        call, _with_notice(proposals, trees.draft_move(gate, moved, path), [moved.path])
+    )
 
 
-def propose_delete(call: Call, path: str) -> Reply:
-    doomed = _itself(call.ctx, path)
-    return repeat_of(call) or submit(call, trees.draft_delete(call.ctx.gate, doomed))
+def propose_delete(call: Call, gate: Gate, proposals: Proposals, *, path: str) -> Reply:
+    doomed = _itself(gate, path)
+    return proposals.repeat_of(call) or proposals.submit(call, trees.draft_delete(gate, doomed))
 
 
-def propose_folder(call: Call, path: str) -> Reply:
-    folder = call.ctx.gate.destination(path)
+def propose_folder(call: Call, gate: Gate, proposals: Proposals, *, path: str) -> Reply:
+    folder = gate.destination(path)
     trees.require_vacant(folder)
-    return submit(call, Proposal(folder.path, NewFolder()))
+    return proposals.submit(call, Proposal(folder.path, NewFolder()))
 
 
-def _itself(ctx: Context, typed: str) -> Checked:
+def _itself(gate: Gate, typed: str) -> Checked:
     """The gate follows links, so moving or deleting one would hit what it points to."""
-    checked = ctx.gate.existing(typed, write=True)
-    if ctx.gate.locate(typed).is_symlink():
+    checked = gate.existing(typed, write=True)
+    if gate.locate(typed).is_symlink():
         raise Refusal(
             f"{one_line(typed)} is a link to {checked}.", "Ask the user to do it by hand."
         )
     return checked
 
 
-def _means_folder(ctx: Context, target: Checked, typed: str) -> bool:
+def _means_folder(proposals: Proposals, target: Checked, typed: str) -> bool:
     will_be = any(
         target.path in p.path.parents or (p.kind == "folder" and p.path == target.path)
-        for p in ctx.queue.waiting
+        for p in proposals.queue.waiting
     )
     return will_be or target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\"))
 
 
-def _with_notice(ctx: Context, draft: Proposal, sources: list[Path]) -> Proposal:
+def _with_notice(proposals: Proposals, draft: Proposal, sources: list[Path]) -> Proposal:
     """A copy or move names its sources' bytes as they are now."""
     changing = [
         proposal.number
-        for proposal in ctx.queue.waiting
+        for proposal in proposals.queue.waiting
         if proposal.kind not in ("run", "folder") and any(within(proposal.path, s) for s in sources)
     ]
     note = (
@@ -107,26 +118,28 @@ def _with_notice(ctx: Context, draft: Proposal, sources: list[Path]) -> Proposal
     return replace(draft, notes=(*draft.notes, note)) if changing else draft
 
 
-def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Checked, Path]]:
+def _matches(
+    gate: Gate, attachments: Attachments, typed: str, left_out: list[Path]
+) -> list[tuple[Checked, Path]]:
     """Each file or folder that one line of `source` names, with its name in the destination."""
     try:
-        found, origin = attachments.open_named(ctx, typed)
-        named = found.path if origin else ctx.gate.locate(typed)
+        found, origin = attachments.open_named(typed)
+        named = found.path if origin else gate.locate(typed)
         return [(found, Path(named.name if named.is_symlink() else found.path.name))]
     except Refusal:
         if not _MAGIC.search(typed):
             raise
     parts = tidy(typed).parts
     fixed = next(index for index, part in enumerate(parts) if _MAGIC.search(part))
-    base, pattern = ctx.gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
+    base, pattern = gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
     # A folder may really be called `[id]`.
-    while pattern[1:] and (inner := ctx.gate.passes(base / pattern[0])) and inner.path.is_dir():
+    while pattern[1:] and (inner := gate.passes(base / pattern[0])) and inner.path.is_dir():
         base, pattern = inner.path, pattern[1:]
     matches: dict[Path, Checked] = {}
-    for path in islice(_glob(ctx, base, pattern), trees.MOST_FILES + 1):
-        if any(folder in matches for folder in path.parents) or ctx.gate.hides(path):
+    for path in islice(_glob(gate, base, pattern), trees.MOST_FILES + 1):
+        if any(folder in matches for folder in path.parents) or gate.hides(path):
             continue
-        if file := ctx.gate.passes(path):
+        if file := gate.passes(path):
             matches[path] = file
         else:
             left_out.append(path)
@@ -135,12 +148,12 @@ def _matches(ctx: Context, typed: str, left_out: list[Path]) -> list[tuple[Check
     return [(file, path.relative_to(base)) for path, file in matches.items()]
 
 
-def _glob(ctx: Context, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path]:
+def _glob(gate: Gate, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path]:
     """Like Path.glob, but it never enters a link or a closed folder, and ignores case."""
     first, rest = pattern[0], pattern[1:]
     choices = list(islice(plain_globs(first.casefold()), _MOST_CHOICES))
     if first == "**":
-        yield from _glob(ctx, folder, rest or ("*",))
+        yield from _glob(gate, folder, rest or ("*",))
     for name in sorted(names_in(folder)):
         path = folder / name
         if name in READ_ONLY_FOLDERS or (name[0] == "." and first[0] != "."):
@@ -149,5 +162,5 @@ def _glob(ctx: Context, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path
             continue
         if first != "**" and not rest:
             yield path
-        elif path.is_dir() and not path.is_symlink() and ctx.gate.passes(path):
-            yield from _glob(ctx, path, pattern if first == "**" else rest)
+        elif path.is_dir() and not path.is_symlink() and gate.passes(path):
+            yield from _glob(gate, path, pattern if first == "**" else rest)

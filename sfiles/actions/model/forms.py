@@ -3,15 +3,15 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
-from sfiles.access.gate import Checked, Missing
-from sfiles.actions import attachments
-from sfiles.actions.context import Context
-from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.looking import whole_number
-from sfiles.actions.model.submitting import repeat_of, submit
+from sfiles.access.gate import Checked, Gate, Missing
+from sfiles.actions.attachments import Attachments
+from sfiles.actions.model.call import Call, Reply, whole_number
+from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import counted
 from sfiles.base.refusal import Refusal
+from sfiles.base.settings import Settings
 from sfiles.changes.edits import LARGEST_EDITABLE
 from sfiles.changes.plans import bytes_now
 from sfiles.changes.proposal import FormFill, Proposal
@@ -37,14 +37,26 @@ class Copy:
     parents: tuple[int, ...] = ()
 
 
-def read_form(call: Call, path: str = "", pages: str = "", part: str = "1") -> Reply:
-    ctx, wanted = call.ctx, max(1, whole_number("part", part))
-    file, origin = _open_form(ctx, path)
-    copy = _filled_copy(ctx, file)
+def read_form(
+    call: Call,
+    gate: Gate,
+    attachments: Attachments,
+    proposals: Proposals,
+    settings: Settings,
+    *,
+    path: str = "",
+    pages: str = "",
+    part: str = "1",
+) -> Reply:
+    wanted = max(1, whole_number("part", part))
+    file, origin = _open_form(gate, attachments, proposals, path)
+    copy = _filled_copy(proposals, file)
     reading = api.read_form(copy.content if copy else file.read_bytes(LARGEST_EDITABLE), pages)
-    notes = [*reading.notes, *["It includes fills that still wait."] * bool(copy and copy.parents)]
+    notes = list(reading.notes)
+    if copy and copy.parents:
+        notes.append("It includes fills that still wait.")
     # The size of a part must not depend on the news, or the parts would shift between calls.
-    limit = ctx.settings.reply_chars
+    limit = settings.reply_chars
     guide = "\n".join([_GUIDE if limit >= 2000 else _SHORT_GUIDE, *notes])
     parts = _parts(reading.text, max(200, limit - len(guide) - 2 * len(str(file)) - 160))
     if wanted > len(parts):
@@ -54,20 +66,32 @@ def read_form(call: Call, path: str = "", pages: str = "", part: str = "1") -> R
         head += f" Part {wanted} of {len(parts)}."
         same_pages = f'pages="{pages}", ' if pages else ""
         head += f' Next: {same_pages}part="{wanted + 1}".' if wanted < len(parts) else ""
-    return Reply("\n".join([head, *[guide] * (wanted == 1), parts[wanted - 1]]), is_private=True)
+    if wanted == 1:
+        head += f"\n{guide}"
+    return Reply(f"{head}\n{parts[wanted - 1]}", is_private=True)
 
 
-def fill_form(call: Call, path: str, answers: str, save_as: str = "") -> Reply:
-    ctx, parsed = call.ctx, api.parse_answers(answers)
-    file, origin = _open_form(ctx, path)
+def fill_form(
+    call: Call,
+    gate: Gate,
+    attachments: Attachments,
+    proposals: Proposals,
+    filling: Lock,
+    *,
+    path: str,
+    answers: str,
+    save_as: str = "",
+) -> Reply:
+    parsed = api.parse_answers(answers)
+    file, origin = _open_form(gate, attachments, proposals, path)
     # One fill at a time, so that each builds on the last. The main lock stays free for keys.
-    with ctx.filling:
-        source = _filled_copy(ctx, file)
-        target = _target(ctx, file, save_as, is_copy=source is not None)
+    with filling:
+        source = _filled_copy(proposals, file)
+        target = _target(gate, file, save_as, is_copy=source is not None)
         form = source.form if source else file.path
         if target.path == form:
             raise Refusal("The original is never changed.", "Send another save_as, or none.")
-        if not (earlier := _filled_copy(ctx, target)):
+        if not (earlier := _filled_copy(proposals, target)):
             _require_free(target)
         elif earlier.form != form:
             raise Refusal(f"{target} is a copy of another form.", "Send another save_as.")
@@ -75,41 +99,43 @@ def fill_form(call: Call, path: str, answers: str, save_as: str = "") -> Reply:
         filled = api.fill_form(base.content if base else file.read_bytes(LARGEST_EDITABLE), parsed)
         rows = tuple((f"{c.number}. {c.label}", c.old, c.new) for c in filled.changes)
         if not rows:
-            return repeat_of(call) or Reply(
+            return proposals.repeat_of(call) or Reply(
                 f"{target if earlier else file} already has these answers."
             )
         replaces = digest_of(earlier.content) if earlier else ""
         change = FormFill(form, filled.pdf, replaces, rows, filled.values)
         extent, parents = counted(len(rows), "field"), earlier.parents if earlier else ()
         draft = Proposal(target.path, change, extent, filled.warnings, parents=parents)
-        return submit(call, draft, origin.strip())
+        return proposals.submit(call, draft, origin.strip())
 
 
-def _open_form(ctx: Context, path: str) -> tuple[Checked, str]:
+def _open_form(
+    gate: Gate, attachments: Attachments, proposals: Proposals, path: str
+) -> tuple[Checked, str]:
     if not path.strip():
-        attached = [a for a in attachments.offered(ctx) if a.name.lower().endswith(".pdf")]
+        attached = [a for a in attachments.offered() if a.name.lower().endswith(".pdf")]
         if not attached:
             raise Refusal("No attached PDF is available.", "Send path, or call find_files.")
-        return attachments.fetch(ctx, attached[0])
+        return attachments.fetch(attached[0])
     try:
-        return attachments.open_named(ctx, path)
+        return attachments.open_named(path)
     except Missing:
-        if _filled_copy(ctx, planned := ctx.gate.check(ctx.gate.locate(path, to_read=True))):
+        if _filled_copy(proposals, planned := gate.check(gate.locate(path, to_read=True))):
             return planned, ""
         raise
 
 
-def _target(ctx: Context, file: Checked, save_as: str, *, is_copy: bool) -> Checked:
+def _target(gate: Gate, file: Checked, save_as: str, *, is_copy: bool) -> Checked:
     usual = file.path if is_copy else file.path.with_name(f"{file.path.stem}-filled.pdf")
     if not (name := save_as.strip()):
-        return ctx.gate.check(usual, write=True)
+        return gate.check(usual, write=True)
     is_bare = "/" not in name and "\\" not in name
-    path = ctx.gate.destination(f"{file.path.parent}/{name}" if is_bare else name).path
+    path = gate.destination(f"{file.path.parent}/{name}" if is_bare else name).path
     if path.is_dir() or name.endswith(("/", "\\")):
         path /= usual.name
     elif path.suffix.lower() != ".pdf":
         path = path.with_name(f"{path.name}.pdf")
-    return ctx.gate.check(path, write=True)
+    return gate.check(path, write=True)
 
 
 def _require_free(target: Checked) -> None:
@@ -121,15 +147,15 @@ def _require_free(target: Checked) -> None:
     require_vacant(target)
 
 
-def _filled_copy(ctx: Context, file: Checked) -> Copy | None:
+def _filled_copy(proposals: Proposals, file: Checked) -> Copy | None:
     """None unless sfiles made, or waits to make, exactly what stands at this path."""
     content, copy = bytes_now(file), None
-    for proposal in ctx.queue.applied_to(file.path) if content else ():
+    for proposal in proposals.queue.applied_to(file.path) if content else ():
         if isinstance(proposal.change, FormFill) and proposal.change.content == content:
             copy = Copy(proposal.change.form, proposal.change.content)
-    for proposal in ctx.queue.waiting:
+    for proposal in proposals.queue.waiting:
         fill = proposal.change if proposal.path == file.path else None
-        if isinstance(fill, FormFill) and not ctx.previews.why_stale(proposal):
+        if isinstance(fill, FormFill) and not proposals.previews.why_stale(proposal):
             copy = Copy(fill.form, fill.content, (*(copy.parents if copy else ()), proposal.number))
     return copy
 

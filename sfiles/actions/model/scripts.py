@@ -1,114 +1,99 @@
-"""Running a project's commands, and handoffs."""
+"""Running a project's commands."""
 
-from sfiles.access.gate import Checked
+import time
+
+from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
-from sfiles.actions import handoffs, news, running, tool_groups
-from sfiles.actions.context import Context
-from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply
-from sfiles.actions.model.looking import fitting
-from sfiles.actions.model.submitting import submit
-from sfiles.base.display import one_line, shortened, show_path
+from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply, fitting
+from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.news import News, NewsQueue
+from sfiles.actions.running import INSTALL, LOG, Launcher
+from sfiles.actions.tool_groups import granted_projects
+from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal
+from sfiles.base.settings import Settings
 from sfiles.changes.proposal import Launch, Proposal
 from sfiles.checks.commands import Command
 from sfiles.checks.runs import Run
 from sfiles.checks.shell import shell_command
-from sfiles.lmstudio.logs import plugin_log
-from sfiles.lmstudio.plugins import plugin_of
 
 _LONGEST_DIGEST = 3000
-_LONGEST_NOTE = 4000
 
 
-async def run_script(call: Call, name: str = "", folder: str = "") -> Reply:
-    ctx = call.ctx
-    deadline = ctx.loop.time() + WAIT_SECONDS
-    run = await call.in_thread(_begin, call, name.strip(), folder)
+async def run_script(
+    call: Call,
+    launcher: Launcher,
+    news: NewsQueue,
+    proposals: Proposals,
+    *,
+    name: str = "",
+    folder: str = "",
+) -> Reply:
+    deadline = time.monotonic() + WAIT_SECONDS
+    run = await call.in_thread(_begin, call, launcher, news, proposals, name.strip(), folder)
     if isinstance(run, Reply):
         return run
-    if not await ctx.runner.wait(run, max(0, deadline - ctx.loop.time())):
+    if not await launcher.runner.wait(run, max(0, deadline - time.monotonic())):
         return Reply(f"{name} is still running. Send this call again to collect its result.")
-    return await call.in_thread(_collect, call, run)
+    return await call.in_thread(_collect, call, news, run)
 
 
-def run_command(call: Call, command: str, folder: str = "") -> Reply:
-    ctx, settings = call.ctx, call.ctx.settings
-    if not folder and len(roots := ctx.gate.roots()) > 1:
+def run_command(
+    call: Call,
+    gate: Gate,
+    proposals: Proposals,
+    settings: Settings,
+    *,
+    command: str,
+    folder: str = "",
+) -> Reply:
+    if not folder and len(roots := gate.roots()) > 1:
         raise Refusal("Where should it run?", f"Send folder, such as {roots[0]}")
-    place = ctx.gate.check(ctx.gate.folder(folder or ".").path, write=True)
+    place = gate.check(gate.folder(folder or ".").path, write=True)
     built = shell_command(command, place, settings.shell_allow, settings.shell_deny)
     name = shortened(one_line(command.strip()), 40)
-    return submit(call, Proposal(place.path, Launch(name, built.shown, built, line=command)))
+    launch = Launch(name, built.shown, built, line=command)
+    return proposals.submit(call, Proposal(place.path, launch))
 
 
-def write_handoff(call: Call, goal: str, tried: str, next_step: str, folder: str = "") -> Reply:
-    ctx = call.ctx
-    if not goal.strip() or not next_step.strip():
-        raise Refusal("goal and next_step must not be empty.", "Write a sentence for each.")
-    if max(map(len, (goal, tried, next_step))) > _LONGEST_NOTE:
-        raise Refusal("That is too long.", f"Keep each part under {_LONGEST_NOTE} characters.")
-    if folder:
-        place = handoffs.project_around(ctx, ctx.gate.existing(folder).path)
-    else:
-        place = handoffs.folder_of_latest_work(ctx)
-    handoffs.save(ctx, handoffs.Handoff(place, ctx.clock(), goal, tried, next_step))
-    ctx.connection.calls_since_handoff = 0
-    return Reply(f"Handoff saved for {show_path(place)}. A new chat gets it with read_handoff.")
+def _collect(call: Call, news: NewsQueue, run: Run) -> Reply:
+    result = news.run_result(run, min(call.room, _LONGEST_DIGEST))
+    return Reply(result, is_private=True, tells=News(run=run.id))
 
 
-def read_handoff(call: Call, folder: str = "") -> Reply:
-    ctx = call.ctx
-    if folder:
-        place = ctx.gate.existing(folder).path
-    else:
-        written = handoffs.latest(ctx)
-        place = written[0].folder if written else handoffs.folder_of_latest_work(ctx)
-    found = handoffs.covering(ctx, place)
-    tells = news.News(handoff=found.folder) if found else None
-    return Reply(handoffs.handoff_text(ctx, place, call.room), is_private=True, tells=tells)
-
-
-def _collect(call: Call, run: Run) -> Reply:
-    result = news.run_result(call.ctx, run, min(call.room, _LONGEST_DIGEST))
-    return Reply(result, is_private=True, tells=news.News(run=run.id))
-
-
-def _begin(call: Call, name: str, folder: str) -> Run | Reply:
-    ctx = call.ctx
-    declared = {project: running.commands(ctx, project) for project in _projects(ctx, folder)}
+def _begin(
+    call: Call, launcher: Launcher, news: NewsQueue, proposals: Proposals, name: str, folder: str
+) -> Run | Reply:
+    gate = launcher.gate
+    declared = {project: launcher.commands(project) for project in _projects(gate, folder)}
     if not name:
-        return Reply(_listing(ctx, declared, call.room))
+        return Reply(_listing(launcher, declared, call.room))
     if folder and not any(c.name == name for commands in declared.values() for c in commands):
         # Such as git-status, which belongs to the repository around a package.
-        around = [p for p in tool_groups.projects(ctx) if within(next(iter(declared)).path, p.path)]
-        declared |= {project: running.commands(ctx, project) for project in around}
+        around = [p for p in granted_projects(gate) if within(next(iter(declared)).path, p.path)]
+        declared |= {project: launcher.commands(project) for project in around}
     project, command = _choose(declared, name)
     command.require_available()
-    if command.name == running.LOG:
-        plugin = plugin_of(ctx.gate, project)
-        messages = plugin and plugin_log(plugin, ctx.clock(), min(call.room, _LONGEST_DIGEST))
+    if command.name == LOG:
+        messages = launcher.plugin_log(project, min(call.room, _LONGEST_DIGEST))
         return Reply(messages or "The plugin has logged nothing today.", is_private=True)
-    with ctx.lock:
-        for run in ctx.runner.last(project.path):
-            is_due = run.running or (not call.by_hand and news.is_untold(ctx, run))
-            if (
-                run.command == command
-                and is_due
-                and (run.running or not news.is_overtaken(ctx, run))
-            ):
+    with proposals.lock:
+        for run in launcher.runner.last(project.path):
+            is_due = run.running or (not call.by_hand and news.is_untold(run))
+            if run.command == command and is_due and (run.running or not news.is_overtaken(run)):
                 return run
-        if not running.must_ask(ctx, project, command):
-            return running.start(ctx, command)
-        ctx.gate.check(project.path, write=True)
-        is_install = command.name == running.INSTALL
+        if not launcher.must_ask(project, command):
+            return launcher.start(command)
+        gate.check(project.path, write=True)
+        is_install = command.name == INSTALL
         launch = Launch(command.name, command.shown, command, is_undoable=is_install)
-        return submit(call, Proposal(project.path, launch))
+        return proposals.submit(call, Proposal(project.path, launch))
 
 
-def _projects(ctx: Context, folder: str) -> list[Checked]:
-    projects = tool_groups.projects(ctx)
+def _projects(gate: Gate, folder: str) -> list[Checked]:
+    projects = granted_projects(gate)
     if folder:
-        place = ctx.gate.existing(folder).path
+        place = gate.existing(folder).path
         inside = [project for project in projects if within(project.path, place)]
         projects = inside or [p for p in projects if within(place, p.path)][-1:]
     if not projects:
@@ -131,15 +116,16 @@ def _choose(declared: dict[Checked, list[Command]], name: str) -> tuple[Checked,
     return named[0]
 
 
-def _listing(ctx: Context, declared: dict[Checked, list[Command]], room: int) -> str:
+def _listing(launcher: Launcher, declared: dict[Checked, list[Command]], room: int) -> str:
     lines = []
     for project, commands in declared.items():
-        lines += [f"{project}:"] * bool(commands)
+        if commands:
+            lines.append(f"{project}:")
         for command in commands:
-            how = "asks the user" if running.must_ask(ctx, project, command) else "runs at once"
+            how = "asks the user" if launcher.must_ask(project, command) else "runs at once"
             what = command.unavailable or "; ".join(map(str.strip, command.shown.splitlines()))
             lines.append(f"{command.name} ({'cannot run' if command.unavailable else how}):")
             lines[-1] += f" {shortened(what, 110)}"
     more = "More: send folder."
     shown = list(fitting(lines, room - len(more) - 1))
-    return "\n".join(shown + [more] * (shown != lines)) or "No project declares a script."
+    return "\n".join(shown if shown == lines else [*shown, more]) or "No project declares a script."

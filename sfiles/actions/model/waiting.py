@@ -1,76 +1,90 @@
 """`list_proposals`: the only tool that waits for a person."""
 
 import asyncio
+import time
 from contextlib import suppress
 
-from sfiles.actions import news, views
-from sfiles.actions.context import Context
-from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply
-from sfiles.actions.model.looking import fitting
+from sfiles.actions.connection import Connection
+from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply, fitting
+from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.news import NewsQueue
 from sfiles.base.display import shortened
-from sfiles.base.events import Event
+from sfiles.base.events import Event, Events
 from sfiles.changes.proposal import Launch, Proposal
+from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 
 
-async def list_proposals(call: Call, wait: bool = False) -> Reply:
-    ctx = call.ctx
-    deadline = ctx.loop.time() + WAIT_SECONDS
-    timed_out = wait and ctx.is_app and not await _decision(call)
-    # An approved run has not been heard of until it has ended.
-    for latest in await call.in_thread(ctx.queue.decided, 1) if wait and not timed_out else ():
-        if run := _run_of(ctx, latest):
-            await ctx.runner.wait(run, max(0, deadline - ctx.loop.time()))
-    lines = await call.in_thread(_lines, ctx)
+async def list_proposals(
+    call: Call,
+    proposals: Proposals,
+    runner: Runner,
+    news: NewsQueue,
+    connection: Connection,
+    events: Events,
+    is_app: bool,
+    *,
+    wait: bool = False,
+) -> Reply:
+    deadline = time.monotonic() + WAIT_SECONDS
+    timed_out = wait and is_app and not await _decision(call, proposals, news, connection, events)
+    if wait and not timed_out:  # An approved run has not been heard of until it has ended.
+        for latest in await call.in_thread(proposals.queue.decided, 1):
+            if run := _run_of(runner, latest):
+                await runner.wait(run, max(0, deadline - time.monotonic()))
+    lines = await call.in_thread(_lines, proposals, runner)
     if timed_out:
         lines.insert(0, "No decision yet. End your turn, and ask the user to decide in sfiles.")
     shown = list(fitting(lines, min(call.room, 3000) - 20))
-    return Reply("\n".join(shown + [f"… {len(lines) - len(shown)} more"] * (shown != lines)))
+    if shown != lines:
+        shown.append(f"… {len(lines) - len(shown)} more")
+    return Reply("\n".join(shown))
 
 
-async def _decision(call: Call) -> bool:
+async def _decision(
+    call: Call, proposals: Proposals, news: NewsQueue, connection: Connection, events: Events
+) -> bool:
     """False if the time ran out with nothing to tell."""
-    ctx, decided = call.ctx, asyncio.Event()
+    loop, decided = asyncio.get_running_loop(), asyncio.Event()
 
     def hear(event: Event) -> None:
         if event.topic == "decision":
-            ctx.loop.call_soon_threadsafe(decided.set)
+            loop.call_soon_threadsafe(decided.set)
 
-    unsubscribe = ctx.events.subscribe(hear)
-    ctx.connection.waiting_calls += not call.by_hand
+    unsubscribe = events.subscribe(hear)
+    listeners = 0 if call.by_hand else 1
+    connection.waiting_calls += listeners
     try:
-        has_news = not call.by_hand and await call.in_thread(news.is_pending, ctx)
-        if has_news or not ctx.queue.waiting:
+        has_news = not call.by_hand and await call.in_thread(news.is_pending)
+        if has_news or not proposals.queue.waiting:
             return True
-        ctx.events.publish("call", "The model waits for your decision.")
+        events.publish("call", "The model waits for your decision.")
         with suppress(TimeoutError):
             await asyncio.wait_for(decided.wait(), WAIT_SECONDS)
         return decided.is_set()
     finally:
-        ctx.connection.waiting_calls -= not call.by_hand
+        connection.waiting_calls -= listeners
         unsubscribe()
 
 
-def _lines(ctx: Context) -> list[str]:
+def _lines(proposals: Proposals, runner: Runner) -> list[str]:
     waiting = []
-    for proposal in ctx.queue.waiting[:100]:
-        stale = views.why_stale(ctx, proposal)
+    for proposal in proposals.queue.waiting[:100]:
+        stale = proposals.why_stale(proposal)
         trouble = f" is stale: {stale}" if stale else proposal.remark and f": {proposal.remark}"
         waiting.append(f"{proposal}{trouble}")
     recent = []
-    for proposal in ctx.queue.decided(5):
-        run = _run_of(ctx, proposal)
+    for proposal in proposals.queue.decided(5):
+        run = _run_of(runner, proposal)
         remark = proposal.remark and f": {shortened(proposal.remark, 200)}"
         recent.append(f"{proposal} {run.outcome if run else proposal.state}{remark}")
-    head = (
-        [f"Waiting ({len(ctx.queue.waiting)}):", *waiting] if waiting else ["Nothing is waiting."]
-    )
-    return head + (["Recent:", *recent] if recent else [])
+    head = f"Waiting ({len(proposals.queue.waiting)}):" if waiting else "Nothing is waiting."
+    return [head, *waiting, *(["Recent:", *recent] if recent else [])]
 
 
-def _run_of(ctx: Context, proposal: Proposal) -> Run | None:
+def _run_of(runner: Runner, proposal: Proposal) -> Run | None:
     """A run starts just before its approval is recorded."""
     if not (isinstance(launch := proposal.change, Launch) and proposal.state == "ran"):
         return None
-    same = (run for run in ctx.runner.runs() if run.command == launch.command)
+    same = (run for run in runner.runs() if run.command == launch.command)
     return next((run for run in same if run.started <= proposal.decided_at), None)

@@ -8,18 +8,33 @@ import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from threading import RLock
+from typing import Protocol
 
-from sfiles.actions import applying
-from sfiles.actions.context import Context
+from sfiles.actions.applying import Applier, stale_refusal
 from sfiles.actions.user.deciding import in_state
 from sfiles.base.display import show_path
 from sfiles.base.encoding import NotText
+from sfiles.base.events import Events
+from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
+from sfiles.base.store import Store
 from sfiles.changes.edits import edit_between, without_hunks
-from sfiles.changes.preview import diff_of
+from sfiles.changes.preview import Previews, diff_of
 from sfiles.changes.proposal import NewFile, Proposal
+from sfiles.changes.queue import Queue
 from sfiles.changes.steps import Stale
 from sfiles.changes.warnings import parse_warnings
+
+
+class Uses(Protocol):
+    lock: RLock
+    data: DataFolder
+    store: Store
+    queue: Queue
+    previews: Previews
+    applier: Applier
+    events: Events
 
 
 @dataclass(frozen=True)
@@ -33,16 +48,16 @@ class Scratch:
     after: bytes
 
 
-def open_scratch(ctx: Context, number: int) -> Scratch:
-    before, after = _sides(ctx, number)
+def open_scratch(parts: Uses, number: int) -> Scratch:
+    before, after = _sides(parts, number)
     editor = _editor()
-    (ctx.data / "scratch").mkdir(exist_ok=True)
-    file = Path(tempfile.mkdtemp(dir=ctx.data / "scratch"), ctx.queue.get(number).path.name)
+    (parts.data / "scratch").mkdir(exist_ok=True)
+    file = Path(tempfile.mkdtemp(dir=parts.data / "scratch"), parts.queue.get(number).path.name)
     file.write_bytes(after)
     return Scratch(number, file, [*editor, str(file)], before, after)
 
 
-def close_scratch(ctx: Context, scratch: Scratch, exit_status: int) -> Proposal:
+def close_scratch(parts: Uses, scratch: Scratch, exit_status: int) -> Proposal:
     """The amended proposal. If there can be none, the user's typing is kept and pointed to."""
     edited = scratch.file.read_bytes() if scratch.file.exists() else scratch.after
     if edited == scratch.after:
@@ -51,41 +66,41 @@ def close_scratch(ctx: Context, scratch: Scratch, exit_status: int) -> Proposal:
     try:
         if exit_status:
             raise Refusal(f"The editor ended with status {exit_status}.")
-        amended = _amend(ctx, scratch.number, scratch.before, edited)
+        amended = _amend(parts, scratch.number, scratch.before, edited)
     except Refusal as refusal:
         raise Refusal(refusal.reason, f"Your text is in {show_path(scratch.file)}") from None
     shutil.rmtree(scratch.file.parent, ignore_errors=True)
     return amended
 
 
-def leave_out(ctx: Context, number: int, hunks: Collection[int]) -> Proposal:
+def leave_out(parts: Uses, number: int, hunks: Collection[int]) -> Proposal:
     """`hunks` count from 0 in the preview's diff."""
-    with ctx.lock:
-        before, after = _sides(ctx, number)
-        return _amend(ctx, number, before, without_hunks(before or b"", after, hunks))
+    with parts.lock:
+        before, after = _sides(parts, number)
+        return _amend(parts, number, before, without_hunks(before or b"", after, hunks))
 
 
-def _sides(ctx: Context, number: int) -> tuple[bytes | None, bytes]:
-    proposal = in_state(ctx, number, "waiting")
+def _sides(parts: Uses, number: int) -> tuple[bytes | None, bytes]:
+    proposal = in_state(parts.queue, number, "waiting")
     if proposal.kind not in ("edit", "new"):
         raise Refusal("Only an edit or a new file can be amended.")
     try:
-        return ctx.previews.sides(proposal)
+        return parts.previews.sides(proposal)
     except Stale as stale:
-        raise applying.stale_refusal(proposal, stale) from None
+        raise stale_refusal(proposal, stale) from None
 
 
-def _amend(ctx: Context, number: int, before: bytes | None, after: bytes) -> Proposal:
+def _amend(parts: Uses, number: int, before: bytes | None, after: bytes) -> Proposal:
     if after == (before or b""):
         raise Refusal(f"Nothing would be left of #{number}.", "Reject it instead.")
-    with ctx.lock, ctx.store.transaction():
-        original = in_state(ctx, number, "waiting")
+    with parts.lock, parts.store.transaction():
+        original = in_state(parts.queue, number, "waiting")
         try:
             change = NewFile(after) if before is None else edit_between(before, after)
             diff = diff_of(before or b"", after)
         except NotText:
             raise Refusal("The result is not text.") from None
-        amended = ctx.queue.add(
+        amended = parts.queue.add(
             Proposal(
                 original.path,
                 change,
@@ -97,8 +112,8 @@ def _amend(ctx: Context, number: int, before: bytes | None, after: bytes) -> Pro
             )
         )
         message = f"The user amended #{number}; their version waits as #{amended.number}."
-        applying.settle(ctx, original, "replaced", message)
-    ctx.events.publish("proposal", f"Amended #{number} as {amended}")
+        parts.applier.settle(original, "replaced", message)
+    parts.events.publish("proposal", f"Amended #{number} as {amended}")
     return amended
 
 

@@ -7,8 +7,7 @@ back the new `text`, the paths to `remove` from the message, and a `status` line
 from dataclasses import dataclass, field
 from typing import Any
 
-from sfiles.actions import lifecycle, outgoing
-from sfiles.actions.attachments import folder_of, offered
+from sfiles.actions import outgoing
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Reply
 from sfiles.actions.user import chat_commands, folders, grammar
@@ -33,7 +32,7 @@ class _Documents:
 def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
     match body:
         case {"text": str(text), "files": list(files)} if all(isinstance(f, str) for f in files):
-            lifecycle.refresh(ctx)
+            ctx.refresher.refresh()
             return _answer(ctx, text, files)
     raise Refusal("The message was not understood.", "Run: sfiles connect --plugin")
 
@@ -41,17 +40,19 @@ def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
 def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
     reader_text, words = messages.split(text)
     documents = _take_documents(ctx, reader_text, files)
-    orders, rest = grammar.find_in(words)
-    answer = chat_commands.answer(ctx, orders, has_document=bool(files or reader_text))
+    commands, rest = grammar.find_in(words)
+    answer = chat_commands.answer(ctx, commands, has_document=bool(files or reader_text))
     # Words that may be prose, not a command or a folder's name, must still reach the model.
-    if orders and not any(order.verb == "unknown" or " " in order.folder for order in orders):
+    if commands and not any(
+        command.verb == "unknown" or " " in command.folder for command in commands
+    ):
         words = f" {rest}" if reader_text else rest
-    shows_content = any(order.verb in ("pending", "handoff") for order in orders)
+    shows_content = any(command.verb in ("pending", "handoff") for command in commands)
     heading = _ANSWER if answer else _NOTES
     # The answer gives way to the news, as the app has the rest of it.
     body = visible("\n".join(filter(None, [*documents.for_model, answer])))
-    body = outgoing.cut(body, outgoing.room_for_body(ctx) - len(heading) - 1)
-    added = outgoing.finished(ctx, Reply(body, is_private=shows_content), heading=heading).text
+    body = outgoing.cut(body, ctx.outgoing.room_for_body() - len(heading) - 1)
+    added = ctx.outgoing.finished(Reply(body, is_private=shows_content), heading=heading).text
     ctx.fingerprints.record(f"{documents.reader_text}\n{added}")
     return {
         "text": "\n\n".join(filter(None, [documents.reader_text + words, added])),
@@ -62,7 +63,7 @@ def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
 
 def _take_documents(ctx: Context, reader_text: str, files: list[str]) -> _Documents:
     documents = _Documents(reader_text)
-    if not folder_of(ctx):
+    if not ctx.attachments.folder():
         return documents
     for path in filter(None, dict.fromkeys(files)):
         try:
@@ -71,7 +72,7 @@ def _take_documents(ctx: Context, reader_text: str, files: list[str]) -> _Docume
         except Refusal as refusal:
             documents.for_user.append(str(refusal))
     pastes = messages.pastes(reader_text)
-    newest = {found.name: found for found in reversed(offered(ctx) if pastes else [])}
+    newest = {found.name: found for found in reversed(ctx.attachments.offered() if pastes else [])}
     for paste in pastes:
         try:
             attachment = newest.get(attachments.safe_name(paste.name))
@@ -87,7 +88,7 @@ def _copy(ctx: Context, attachment: attachments.Attachment, documents: _Document
     copy = ctx.gate.check(folders.attach(ctx, attachment.path, attachment.name))
     is_pdf = copy.path.suffix.lower() == ".pdf" and attachment.size <= LARGEST_EDITABLE
     is_form = is_pdf and is_fillable(copy.read_bytes(LARGEST_EDITABLE))
-    hint = " It is a fillable form: call read_form with that path." * is_form
+    hint = " It is a fillable form: call read_form with that path." if is_form else ""
     documents.for_model.append(f"The attachment is at {copy}.{hint}")
     documents.for_user.append(f"Copied to {copy}.")
     ctx.events.publish("call", f"chat: copied an attachment to {copy}")

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sfiles.access.typed import tidy
-from sfiles.actions import auto, requests, views
+from sfiles.actions import views
 from sfiles.actions.context import Context
 from sfiles.actions.user import execute, folders, reports
-from sfiles.actions.user.grammar import DECISIONS, USAGE, Order
+from sfiles.actions.user.grammar import DECISIONS, USAGE, Command
 from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Copy, Move, Proposal
@@ -20,12 +20,12 @@ _WISHES = {"write": "grant {}", "read": "grant {} read-only", "deny": "deny {}"}
 _KEYS = {"apply": "a", "reject": "r"}
 
 
-def answer(ctx: Context, given: list[Order], *, has_document: bool) -> str:
+def answer(ctx: Context, given: list[Command], *, has_document: bool) -> str:
     lines: list[str] = []
-    for order in given[:_MOST_COMMANDS]:
-        ctx.events.publish("call", f"chat: /files {order.verb}")
+    for command in given[:_MOST_COMMANDS]:
+        ctx.events.publish("call", f"chat: /files {command.verb}")
         try:
-            for line in _answer_one(ctx, order, has_document):
+            for line in _answer_one(ctx, command, has_document):
                 lines.append(line)
         except Refusal as refusal:
             lines.append(str(refusal))
@@ -34,39 +34,39 @@ def answer(ctx: Context, given: list[Order], *, has_document: bool) -> str:
     return "\n".join(lines)
 
 
-def _answer_one(ctx: Context, order: Order, has_document: bool) -> Iterator[str]:
-    if order.refused:
-        raise Refusal(order.refused)
+def _answer_one(ctx: Context, command: Command, has_document: bool) -> Iterator[str]:
+    if command.refused:
+        raise Refusal(command.refused)
     # Merely looking at a network path would send the user's login to that server.
-    if order.folder and any(
-        path.drive.startswith("\\") for path in (Path(order.folder), tidy(order.folder))
+    if command.folder and any(
+        path.drive.startswith("\\") for path in (Path(command.folder), tidy(command.folder))
     ):
-        raise Refusal("A network folder cannot be named from the chat.", _in_the_app(order))
-    if order.verb in DECISIONS:
-        yield from _decide(ctx, order, has_document)
-    elif order.verb == "status":
+        raise Refusal("A network folder cannot be named from the chat.", _in_the_app(command))
+    if command.verb in DECISIONS:
+        yield from _decide(ctx, command, has_document)
+    elif command.verb == "status":
         yield from _status(ctx)
-    elif order.verb == "pending":
+    elif command.verb == "pending":
         yield from _pending(ctx)
-    elif order.verb in ("handoff", "resume"):
-        outcome = execute.carry_out(ctx, [order], Path.home())
+    elif command.verb in ("handoff", "resume"):
+        outcome = execute.carry_out(ctx, [command], Path.home())
         # `resume` has queued the handoff as news, which goes into this same message.
-        shown = outcome.done if order.verb == "handoff" else ["Carry on from the handoff."]
+        shown = outcome.done if command.verb == "handoff" else ["Carry on from the handoff."]
         yield from outcome.refused or shown
-    elif order.verb == "grant":
-        yield _ask_for_folder(ctx, order)
+    elif command.verb == "grant":
+        yield _ask_for_folder(ctx, command)
     else:
-        raise Refusal(f"`{order.verb}` was not done: it needs the app.", _in_the_app(order))
+        raise Refusal(f"`{command.verb}` was not done: it needs the app.", _in_the_app(command))
 
 
-def _decide(ctx: Context, order: Order, has_document: bool) -> Iterator[str]:
+def _decide(ctx: Context, command: Command, has_document: bool) -> Iterator[str]:
     if not ctx.settings.chat_approvals or has_document:
         reason = "the message has a document" if has_document else "chat.approvals is off"
-        raise Refusal(f"`{order.verb}` was not done: {reason}.", _in_the_app(order))
+        raise Refusal(f"`{command.verb}` was not done: {reason}.", _in_the_app(command))
     waiting = ctx.queue.waiting
-    if order.verb == "apply" and not order.numbers and (order.all or len(waiting) == 1):
-        order = replace(order, numbers=tuple(proposal.number for proposal in waiting))
-    if (pinned := execute.pin(ctx, order)).refused:
+    if command.verb == "apply" and not command.numbers and (command.all or len(waiting) == 1):
+        command = replace(command, numbers=tuple(proposal.number for proposal in waiting))
+    if (pinned := execute.pin(ctx, command)).refused:
         raise Refusal(pinned.refused)
     runs = tuple(number for number in pinned.numbers if _is_run(ctx, number))
     if others := tuple(number for number in pinned.numbers if number not in runs):
@@ -84,26 +84,26 @@ def _is_run(ctx: Context, number: int) -> bool:
         return False
 
 
-def _in_the_app(order: Order) -> str:
-    if order.verb == "undo" and not order.numbers:
+def _in_the_app(command: Command) -> str:
+    if command.verb == "undo" and not command.numbers:
         return "In the sfiles app, press u."
-    if order.verb in ("apply", "reject"):
-        chosen = show_numbers(order.numbers) or "the change"
-        return f"In the sfiles app, select {chosen} and press {_KEYS[order.verb]}."
-    numbered = " ".join([order.verb, *map(str, order.numbers)])
-    typed = numbered if order.numbers else USAGE[order.verb][0]
+    if command.verb in ("apply", "reject"):
+        chosen = show_numbers(command.numbers) or "the change"
+        return f"In the sfiles app, select {chosen} and press {_KEYS[command.verb]}."
+    numbered = " ".join([command.verb, *map(str, command.numbers)])
+    typed = numbered if command.numbers else USAGE[command.verb][0]
     return f"In the sfiles app, press / and type: {typed}"
 
 
-def _ask_for_folder(ctx: Context, order: Order) -> str:
-    folder = folders.folder_named(ctx, order.folder, Path.home())
+def _ask_for_folder(ctx: Context, command: Command) -> str:
+    folder = folders.folder_named(ctx, command.folder, Path.home())
     shown = show_path(folder)
-    if order.access != "deny" and (what := ctx.gate.protected.why_not_grantable(folder)):
+    if command.access != "deny" and (what := ctx.gate.protected.why_not_grantable(folder)):
         raise Refusal(f"{shown} cannot be granted: it is {what}.")
     if not os.path.isdir(folder):
         raise Refusal(f"{shown} is not a folder.", "Check the spelling.")
-    wish = _WISHES[order.access].format(shown)
-    requests.ask_for_folder(ctx, folder, f"A chat message asks to {wish}", order.access)
+    wish = _WISHES[command.access].format(shown)
+    ctx.requests.ask_for_folder(folder, f"A chat message asks to {wish}", command.access)
     return f"To {wish}, press y in the sfiles app."
 
 
@@ -123,7 +123,7 @@ def _status(ctx: Context) -> Iterator[str]:
         yield from (f"- {row}" for row in rows[:_MOST_LISTED])
         if len(rows) > _MOST_LISTED:
             yield f"- and {len(rows) - _MOST_LISTED} more"
-    automatic = auto.current(ctx)
+    automatic = ctx.auto.current()
     yield f"Auto-apply: {automatic.describe(ctx.clock()) if automatic else 'off'}"
 
 

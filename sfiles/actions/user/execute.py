@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from sfiles.actions import auto, handoffs, lifecycle, news
 from sfiles.actions.context import Context
+from sfiles.actions.news import News
 from sfiles.actions.user import deciding, folders, reports
-from sfiles.actions.user.grammar import DECISIONS, Order
+from sfiles.actions.user.grammar import DECISIONS, Command
 from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
 
@@ -20,12 +20,12 @@ class Outcome:
     refused: list[str] = field(default_factory=list)
 
 
-def carry_out(ctx: Context, orders: Sequence[Order], cwd: Path) -> Outcome:
+def carry_out(ctx: Context, commands: Sequence[Command], cwd: Path) -> Outcome:
     """One refusal does not stop the rest."""
-    lifecycle.refresh(ctx)
+    ctx.refresher.refresh()
     outcome = Outcome()
-    for order in orders:
-        for step in _steps(ctx, pin(ctx, order), cwd):
+    for command in commands:
+        for step in _steps(ctx, pin(ctx, command), cwd):
             try:
                 outcome.done.append(step())
             except (Refusal, OSError) as refusal:
@@ -33,75 +33,77 @@ def carry_out(ctx: Context, orders: Sequence[Order], cwd: Path) -> Outcome:
     return outcome
 
 
-def pin(ctx: Context, order: Order) -> Order:
-    """Names the target that an order leaves to be inferred, so that it cannot shift afterwards."""
+def pin(ctx: Context, command: Command) -> Command:
+    """Names the target that a command leaves to be inferred, so that it cannot shift afterwards."""
     try:
-        if order.refused or order.numbers:
-            return order
-        if order.verb in DECISIONS:
-            return replace(order, numbers=_inferred_numbers(ctx, order), all=False)
-        if order.verb == "autoapply" and not order.folder and order.option != "off":
-            return replace(order, folder=_inferred_folder(ctx, order))
+        if command.refused or command.numbers:
+            return command
+        if command.verb in DECISIONS:
+            return replace(command, numbers=_inferred_numbers(ctx, command), all=False)
+        if command.verb == "autoapply" and not command.folder and command.option != "off":
+            return replace(command, folder=_inferred_folder(ctx, command))
     except Refusal as refusal:
-        return replace(order, refused=str(refusal))
-    return order
+        return replace(command, refused=str(refusal))
+    return command
 
 
-def question(ctx: Context, pinned: Order) -> str:
-    """What to ask before carrying out an order that `pin` completed."""
+def question(ctx: Context, pinned: Command) -> str:
+    """What to ask before carrying out a command that `pin` completed."""
     if pinned.verb == "autoapply":
         return f"{folders.AUTO_RISK}\nTurn on auto-apply in {show_path(Path(pinned.folder))}?"
     listed = "".join(f"{ctx.queue.get(number)}\n" for number in pinned.numbers)
     return f"{listed}{pinned.verb.capitalize()} {show_numbers(pinned.numbers)}?"
 
 
-def _inferred_numbers(ctx: Context, order: Order) -> tuple[int, ...]:
-    if order.verb == "undo":
+def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
+    if command.verb == "undo":
         if last := ctx.queue.last_applied():
             return (last.number,)
         raise Refusal("There is nothing to undo.")
     if not (waiting := ctx.queue.waiting):
         raise Refusal("Nothing is waiting.")
-    if len(waiting) > 1 and not order.all:
+    if len(waiting) > 1 and not command.all:
         numbers = show_numbers(proposal.number for proposal in waiting[:20])
-        raise Refusal(f"Several are waiting: {numbers}.", f"Give a number, or `{order.verb} all`.")
-    if chosen := tuple(p.number for p in waiting if p.kind != "run" or order.verb == "reject"):
+        raise Refusal(
+            f"Several are waiting: {numbers}.", f"Give a number, or `{command.verb} all`."
+        )
+    if chosen := tuple(p.number for p in waiting if p.kind != "run" or command.verb == "reject"):
         return chosen
     raise Refusal("A run always needs its number.", f"Write: apply {waiting[0].number}")
 
 
-def _inferred_folder(ctx: Context, order: Order) -> str:
+def _inferred_folder(ctx: Context, command: Command) -> str:
     rules = {ctx.gate.rules.governing(proposal.path) for proposal in ctx.queue.waiting}
     if len(rules) == 1 and (rule := rules.pop()):
         return str(rule.path)
-    if len(rules) > 1 or order.seconds or order.option:
+    if len(rules) > 1 or command.seconds or command.option:
         raise Refusal("It is not clear which folder is meant.", "Write: autoapply FOLDER")
     return ""
 
 
-def _steps(ctx: Context, order: Order, cwd: Path) -> Iterator[Callable[[], str]]:
-    if order.refused or order.verb not in DECISIONS:
-        yield partial(_single, ctx, order, cwd)
+def _steps(ctx: Context, command: Command, cwd: Path) -> Iterator[Callable[[], str]]:
+    if command.refused or command.verb not in DECISIONS:
+        yield partial(_single, ctx, command, cwd)
         return
     decide: dict[str, Callable[[Context, int], str]] = {
         "apply": deciding.apply,
-        "reject": partial(deciding.reject, because=order.text),
+        "reject": partial(deciding.reject, because=command.text),
         "keep": deciding.keep,
         "undo": deciding.undo,
     }
-    for number in sorted(order.numbers, reverse=order.verb == "undo"):
-        yield partial(decide[order.verb], ctx, number)
+    for number in sorted(command.numbers, reverse=command.verb == "undo"):
+        yield partial(decide[command.verb], ctx, number)
 
 
-def _single(ctx: Context, order: Order, cwd: Path) -> str:
-    if order.refused:
-        raise Refusal(order.refused)
+def _single(ctx: Context, command: Command, cwd: Path) -> str:
+    if command.refused:
+        raise Refusal(command.refused)
     folder = None
-    if order.folder:
-        folder = folders.folder_named(ctx, order.folder, cwd, to_revoke=order.verb == "revoke")
-    match order.verb, folder:
+    if command.folder:
+        folder = folders.folder_named(ctx, command.folder, cwd, to_revoke=command.verb == "revoke")
+    match command.verb, folder:
         case "status", _:
-            return reports.status_json(ctx) if order.option == "json" else reports.status(ctx)
+            return reports.status_json(ctx) if command.option == "json" else reports.status(ctx)
         case "pending", _:
             return reports.pending(ctx)
         case "history", _:
@@ -113,28 +115,28 @@ def _single(ctx: Context, order: Order, cwd: Path) -> str:
             ctx.fingerprints.clear()
             return "The fingerprints are cleared."
         case "handoff" | "resume", _:
-            return _handoff(ctx, folder, resume=order.verb == "resume")
+            return _handoff(ctx, folder, resume=command.verb == "resume")
         case "autoapply", _:
-            return _auto_apply(ctx, order, folder)
+            return _auto_apply(ctx, command, folder)
         case "grant", Path():
-            return folders.grant(ctx, folder, order.access)
+            return folders.grant(ctx, folder, command.access)
         case "revoke", Path():
             return folders.revoke(ctx, folder)
         case "trust" | "untrust", Path():
-            return folders.trust(ctx, folder, order.verb == "trust")
+            return folders.trust(ctx, folder, command.verb == "trust")
         case "note", Path():
-            return folders.note(ctx, folder, order.text)
+            return folders.note(ctx, folder, command.text)
         case "commits", Path():
-            return folders.commits(ctx, folder, order.option == "on")
-    raise Refusal(f"{order.verb} is not a command.")
+            return folders.commits(ctx, folder, command.option == "on")
+    raise Refusal(f"{command.verb} is not a command.")
 
 
-def _auto_apply(ctx: Context, order: Order, folder: Path | None) -> str:
-    if order.option == "off":
+def _auto_apply(ctx: Context, command: Command, folder: Path | None) -> str:
+    if command.option == "off":
         return folders.stop_auto_apply(ctx)
     if folder:
-        return folders.start_auto_apply(ctx, folder, order.seconds, order.option != "norun")
-    if automatic := auto.current(ctx):
+        return folders.start_auto_apply(ctx, folder, command.seconds, command.option != "norun")
+    if automatic := ctx.auto.current():
         return f"Auto-apply is on in {automatic.describe(ctx.clock())}."
     return "Auto-apply is off."
 
@@ -143,9 +145,9 @@ def _handoff(ctx: Context, folder: Path | None, *, resume: bool) -> str:
     if folder and not (os.path.isdir(folder) and ctx.gate.passes(folder)):
         raise Refusal(f"{show_path(folder)} is not a granted folder.")
     if not resume:
-        return handoffs.handoff_text(ctx, folder or handoffs.folder_of_latest_work(ctx))
-    found = handoffs.covering(ctx, folder) if folder else next(iter(handoffs.latest(ctx)), None)
+        return ctx.handoffs.text(folder or ctx.handoffs.folder_of_latest_work())
+    found = ctx.handoffs.covering(folder) if folder else next(iter(ctx.handoffs.latest()), None)
     if not found:
         raise Refusal("There is no handoff to resume.", "Ask the model to call write_handoff.")
-    news.tell(ctx, news.News(handoff=found.folder))
-    return handoffs.handoff_text(ctx, found.folder)
+    ctx.news.tell(News(handoff=found.folder))
+    return ctx.handoffs.text(found.folder)

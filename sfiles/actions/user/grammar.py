@@ -60,7 +60,7 @@ class BadUsage(Refusal):
 
 
 @dataclass(frozen=True)
-class Order:
+class Command:
     """`refused` says why this one will not be carried out; others in its chain still are."""
 
     verb: str
@@ -78,7 +78,7 @@ class Order:
         return "read" if self.option == "read" else "deny" if self.option == "deny" else "write"
 
 
-def parse(line: str) -> list[Order]:
+def parse(line: str) -> list[Command]:
     """A line from the command bar or the shell, where `/files` is optional. Raises BadUsage."""
     pieces = [piece for piece in _MARKER.split(line) if piece.strip()]
     if not pieces:
@@ -86,28 +86,30 @@ def parse(line: str) -> list[Order]:
     return _without_contradictions([_parse_one(piece.strip())[0] for piece in pieces])
 
 
-def find_in(message: str) -> tuple[list[Order], str]:
+def find_in(message: str) -> tuple[list[Command], str]:
     """The `/files` commands anywhere in a chat message, and the message without them."""
     first, *pieces = _MARKER.split(message)
-    orders, rest = [], [first]
+    commands, rest = [], [first]
     for piece in pieces:
         line, newline, later = piece.partition("\n")
         # In a sentence, a folder's name ends with its clause unless it is quoted.
-        command = _FOLDER_CLAUSE.match(line) if not re.search('["“]', line) else None
-        line, clause = (command[0], line[command.end() :]) if command else (line, "")
+        named = _FOLDER_CLAUSE.match(line) if not re.search('["“]', line) else None
+        line, clause = (named[0], line[named.end() :]) if named else (line, "")
         try:
-            order, unused = _parse_one(line.strip(), later)
+            command, unused = _parse_one(line.strip(), later)
         except BadUsage as fault:
             is_verb = any(word.lower() in USAGE for word in line.split()[:1])
             if not is_verb and rest[-1].rpartition("\n")[2].strip():  # as in `GET /files fails`
                 rest.append(f"/files{piece}")
                 continue
-            order, unused = Order("unknown", refused=str(fault)), line
-        if order.verb in DECISIONS and _NEGATION.search(rest[-1]):
-            order = Order(order.verb, refused=f"Did not {order.verb}: the message says not to.")
-        orders.append(order)
+            command, unused = Command("unknown", refused=str(fault)), line
+        if command.verb in DECISIONS and _NEGATION.search(rest[-1]):
+            command = Command(
+                command.verb, refused=f"Did not {command.verb}: the message says not to."
+            )
+        commands.append(command)
         rest.append((unused + clause).lstrip(" ") + newline + later)
-    return _without_contradictions(orders), "".join(rest).strip() if orders else message
+    return _without_contradictions(commands), "".join(rest).strip() if commands else message
 
 
 def join_words(words: list[str]) -> str:
@@ -118,7 +120,7 @@ def join_words(words: list[str]) -> str:
     return " ".join([verb, *rest])
 
 
-def _parse_one(text: str, later: str = "") -> tuple[Order, str]:
+def _parse_one(text: str, later: str = "") -> tuple[Command, str]:
     """Also returns the words that were no part of the command."""
     word, rest = [*re.split(r"\s+", text, maxsplit=1), ""][:2]
     verb = word.lower().rstrip(".,!?;:").replace("-", "")
@@ -132,31 +134,31 @@ def _parse_one(text: str, later: str = "") -> tuple[Order, str]:
     if verb in ("status", "pending", "history", "reindex", "privacy"):
         if rest.startswith("-") and (verb, rest) != ("status", "--json"):
             raise _usage(verb)
-        return Order(verb, option="json" if rest == "--json" else ""), rest
+        return Command(verb, option="json" if rest == "--json" else ""), rest
     return _about_folder(verb, rest), ""
 
 
-def _decision(verb: str, rest: str, later: str) -> tuple[Order, str]:
-    order = Order(verb)
+def _decision(verb: str, rest: str, later: str) -> tuple[Command, str]:
+    command = Command(verb)
     if verb == "reject" and (because := re.search(r"(?i)\bbecause\b:?", rest)):
-        order = replace(order, text=rest[because.end() :].strip())
+        command = replace(command, text=rest[because.end() :].strip())
         rest, later = rest[: because.start()], ""
     if re.search(r"(?i)(?:^|\s)--?[a-z]", rest):  # such as --dry-run, which is no filler
         raise _usage(verb)
     if found := _NUMBERS.match(rest):
         numbers = tuple(dict.fromkeys(map(int, re.findall(r"[0-9]+", found[0]))))
-        return replace(order, numbers=numbers), rest[found.end() :]
+        return replace(command, numbers=numbers), rest[found.end() :]
     if every := re.match(r"(?i)(all|everything)\b", rest):
         if verb not in ("apply", "reject"):
             raise _usage(verb)
         rest = rest[every.end() :]
         if not _is_filler(rest) or _EXCEPTION.search(rest) or _EXCEPTION.match(later.strip()):
             refused = f"`{verb} all` takes no exceptions. Give the numbers: {verb} 7 8"
-            return replace(order, refused=refused), rest
-        return replace(order, all=True), rest
+            return replace(command, refused=refused), rest
+        return replace(command, all=True), rest
     if verb == "keep" or not _is_filler(rest) or _EXCEPTION.search(rest):
         raise _usage(verb)
-    return order, rest
+    return command, rest
 
 
 def _is_filler(rest: str) -> bool:
@@ -165,7 +167,7 @@ def _is_filler(rest: str) -> bool:
     return _FILLER.issuperset(re.findall(r"[^\s,]+", clause.lower()))
 
 
-def _about_folder(verb: str, rest: str) -> Order:
+def _about_folder(verb: str, rest: str) -> Command:
     folder = ""
     if quoted := re.match(r"""(["'“])(.+?)["'”](?=$|[\s:])""", rest):
         folder, rest = quoted[2], rest[quoted.end() :].strip()
@@ -174,26 +176,29 @@ def _about_folder(verb: str, rest: str) -> Order:
             colon = re.search(r":(?:\s|$)", rest) or re.search(r"\s|$", rest)
             assert colon is not None
             folder, rest = rest[: colon.start()], rest[colon.end() :]
-        return _complete(Order(verb, folder=folder, text=rest.removeprefix(":").strip()))
-    order = Order(verb)
+        return _complete(Command(verb, folder=folder, text=rest.removeprefix(":").strip()))
+    command = Command(verb)
     options = {"grant": "read|deny|write", "commits": "on|off", "autoapply": "norun|off|on"}
     rest = re.sub(r"(?i)(?:^|,?\s+)(?:please|thanks)[.!]?$", "", rest)
     for _ in range(2):  # TIME and norun come in either order
-        if verb == "autoapply" and not order.seconds and (span := _TIME.search(rest)):
-            order, rest = replace(order, seconds=_seconds(span[1])), rest[: span.start()]
+        if verb == "autoapply" and not command.seconds and (span := _TIME.search(rest)):
+            command, rest = replace(command, seconds=_seconds(span[1])), rest[: span.start()]
         option = re.search(rf"(?i)(?:^|\s)({options.get(verb, '(?!)')})$", rest.strip())
-        if option and not order.option and (folder or option.start() or verb == "autoapply"):
-            order, rest = replace(order, option=option[1].lower()), rest.strip()[: option.start()]
+        if option and not command.option and (folder or option.start() or verb == "autoapply"):
+            command, rest = (
+                replace(command, option=option[1].lower()),
+                rest.strip()[: option.start()],
+            )
     if folder and rest.strip():
         raise _usage(verb)
-    return _complete(replace(order, folder=folder or rest.strip()))
+    return _complete(replace(command, folder=folder or rest.strip()))
 
 
-def _complete(order: Order) -> Order:
-    needs_folder = order.verb not in ("autoapply", "handoff", "resume")
-    if (needs_folder and not order.folder) or (order.verb == "commits" and not order.option):
-        raise _usage(order.verb)
-    return order
+def _complete(command: Command) -> Command:
+    needs_folder = command.verb not in ("autoapply", "handoff", "resume")
+    if (needs_folder and not command.folder) or (command.verb == "commits" and not command.option):
+        raise _usage(command.verb)
+    return command
 
 
 def _seconds(text: str) -> float:
@@ -208,25 +213,25 @@ def _usage(verb: str) -> BadUsage:
     return BadUsage("That was not understood.", f"Write: {USAGE[verb][0]}")
 
 
-def _without_contradictions(orders: list[Order]) -> list[Order]:
-    return [checked for order in orders for checked in _checked_against(order, orders)]
+def _without_contradictions(commands: list[Command]) -> list[Command]:
+    return [checked for command in commands for checked in _checked_against(command, commands)]
 
 
-def _is_open_ended(*pair: Order) -> bool:
+def _is_open_ended(*pair: Command) -> bool:
     """A bare `undo` is clear beside a bare `apply`, as they never mean the same change at once."""
-    if any(order.verb == "undo" for order in pair):
-        return any(order.all for order in pair)
-    return any(not order.numbers for order in pair)
+    if any(command.verb == "undo" for command in pair):
+        return any(command.all for command in pair)
+    return any(not command.numbers for command in pair)
 
 
-def _checked_against(order: Order, orders: list[Order]) -> Iterator[Order]:
-    contrary = [other for other in orders if {order.verb, other.verb} in _CONTRARY]
-    if any(_is_open_ended(order, other) for other in contrary):
-        yield Order(order.verb, refused="These commands may contradict. Give each its numbers.")
+def _checked_against(command: Command, commands: list[Command]) -> Iterator[Command]:
+    contrary = [other for other in commands if {command.verb, other.verb} in _CONTRARY]
+    if any(_is_open_ended(command, other) for other in contrary):
+        yield Command(command.verb, refused="These commands may contradict. Give each its numbers.")
         return
-    disputed = [n for n in order.numbers if any(n in other.numbers for other in contrary)]
+    disputed = [n for n in command.numbers if any(n in other.numbers for other in contrary)]
     if disputed:
-        refused = f"Did not {order.verb} {show_numbers(disputed)}: your commands contradict."
-        yield Order(order.verb, refused=refused)
-    if not disputed or len(disputed) < len(order.numbers):
-        yield replace(order, numbers=tuple(n for n in order.numbers if n not in disputed))
+        refused = f"Did not {command.verb} {show_numbers(disputed)}: your commands contradict."
+        yield Command(command.verb, refused=refused)
+    if not disputed or len(disputed) < len(command.numbers):
+        yield replace(command, numbers=tuple(n for n in command.numbers if n not in disputed))

@@ -2,23 +2,35 @@
 
 import json
 from collections.abc import Iterator
+from typing import Protocol
 
 from sfiles.actions import views
-from sfiles.actions.context import Context
 from sfiles.base.display import counted, one_line, show_numbers, show_path, show_size, show_time
+from sfiles.base.events import Clock
+from sfiles.base.locations import DataFolder
+from sfiles.changes.backups import Backups
 from sfiles.changes.preview import Preview
 from sfiles.changes.queue import summary_of
+from sfiles.index.names import NameIndex
 
 _MOST_LISTED = 20
 _MOST_HISTORY = 100
 
 
-def status_json(ctx: Context) -> str:
-    view, index = views.view(ctx), ctx.index.progress()
+class Uses(views.Uses, Protocol):
+    data: DataFolder
+    index: NameIndex
+    backups: Backups
+    clock: Clock
+    is_app: bool
+
+
+def status_json(parts: Uses) -> str:
+    view, index = views.view(parts), parts.index.progress()
     automatic = view.auto and {**vars(view.auto), "folder": str(view.auto.folder)}
     rest = json.dumps(
         {
-            "running": ctx.is_app,
+            "running": parts.is_app,
             "folders": [
                 {**vars(folder.rule), "path": str(folder.rule.path), "missing": folder.missing}
                 for folder in view.folders
@@ -30,14 +42,14 @@ def status_json(ctx: Context) -> str:
             "index": {"state": index.state, "names": index.names},
             "autoapply": automatic,
             "requests": [str(request.folder) for request in view.requests if request.folder],
-            "backup_bytes": ctx.backups.size,
+            "backup_bytes": parts.backups.size,
         }
     )
-    return f'{rest[:-1]}, "applied": {ctx.queue.applied_as_json()}}}'
+    return f'{rest[:-1]}, "applied": {parts.queue.applied_as_json()}}}'
 
 
-def status(ctx: Context) -> str:
-    view, index = views.view(ctx), ctx.index.progress()
+def status(parts: Uses) -> str:
+    view, index = views.view(parts), parts.index.progress()
     waiting = [f"{w.proposal}{' STALE' if w.stale else ''}" for w in view.waiting]
     if len(waiting) > _MOST_LISTED:
         waiting[_MOST_LISTED:] = [f"and {len(waiting) - _MOST_LISTED} more"]
@@ -45,18 +57,18 @@ def status(ctx: Context) -> str:
         "Folders": [describe_folder(folder) for folder in view.folders],
         "Requests": [one_line(request.text) for request in view.requests],
         "Waiting": waiting,
-        "Recent": [f"{proposal} {proposal.state}" for proposal in ctx.queue.decided(5)],
+        "Recent": [f"{proposal} {proposal.state}" for proposal in parts.queue.decided(5)],
     }
     lines = [
-        f"sfiles is running at {view.connection.url}" if ctx.is_app else "sfiles is not running."
+        f"sfiles is running at {view.connection.url}" if parts.is_app else "sfiles is not running."
     ]
     for title, rows in sections.items():
         if rows or title != "Requests":
             lines += [f"{title}:" if rows else f"{title}: none", *(f"  {row}" for row in rows)]
     lines += [
-        f"Auto-apply: {view.auto.describe(ctx.clock()) if view.auto else 'off'}",
+        f"Auto-apply: {view.auto.describe(parts.clock()) if view.auto else 'off'}",
         f"Index: {index.state}, {counted(index.names, 'name')}",
-        f"Backups: {show_size(ctx.backups.size)} in {show_path(ctx.backups.folder)}",
+        f"Backups: {show_size(parts.backups.size)} in {show_path(parts.backups.folder)}",
     ]
     return "\n".join(lines)
 
@@ -68,8 +80,8 @@ def describe_folder(folder: views.Folder) -> str:
     return f"{'  ' * folder.depth}{show_path(rule.path)} ({words}) {one_line(rule.note)}".rstrip()
 
 
-def pending(ctx: Context) -> str:
-    previews = (views.preview(ctx, proposal.number) for proposal in ctx.queue.waiting)
+def pending(parts: Uses) -> str:
+    previews = (views.preview(parts, proposal.number) for proposal in parts.queue.waiting)
     return (
         "\n\n".join("\n".join(preview_lines(shown)) for shown in previews) or "Nothing is waiting."
     )
@@ -91,14 +103,14 @@ def cautions(shown: Preview) -> Iterator[tuple[str, str]]:
     yield from (("note", note) for note in proposal.notes)
 
 
-def history(ctx: Context) -> str:
+def history(parts: Uses) -> str:
     lines = []
-    for proposal in reversed(decided := ctx.queue.decided(_MOST_HISTORY)):
+    for proposal in reversed(decided := parts.queue.decided(_MOST_HISTORY)):
         lines.append(f"{show_time(proposal.decided_at)} {proposal.state:8} {proposal}")
         if proposal.backup:
             lines.append(f"    backup: {show_path(proposal.backup)}")
     if len(decided) == _MOST_HISTORY:
-        lines.insert(0, f"Earlier changes are in {show_path(ctx.data / 'changes.md')}")
+        lines.insert(0, f"Earlier changes are in {show_path(parts.data / 'changes.md')}")
     return "\n".join(lines) or "Nothing has been changed yet."
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from pathlib import Path
 
-from sfiles.actions import running
 from sfiles.actions.context import Context
 from sfiles.actions.user import deciding
 from sfiles.base import endpoint
@@ -93,7 +92,7 @@ def _set_the_scene(ctx: Context) -> None:
     for proposal in ctx.queue.waiting:
         deciding.apply(ctx, proposal.number)
     shop = ctx.gate.check(Path(_SHOP).expanduser())
-    running.start(ctx, shell_command(CHECK, shop, (), ()))
+    ctx.launcher.start(shell_command(CHECK, shop, (), ()))
 
 
 async def call(ctx: Context, tool: str, arguments: dict[str, str]) -> None:

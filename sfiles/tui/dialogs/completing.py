@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from sfiles.actions.user import grammar
-from sfiles.actions.user.grammar import USAGE, Order
+from sfiles.actions.user.grammar import USAGE, Command
 from sfiles.base.display import show_path
 from sfiles.changes.diff import shared_start
 from sfiles.tui import commands
@@ -118,8 +118,8 @@ class GrantPrompt(Completing):
 
     def take(self, text: str) -> None:
         if text:
-            orders: list[Order] = grammar.parse(f"grant {text}")
-            commands.submit(self.ui, orders[:1])
+            given: list[Command] = grammar.parse(f"grant {text}")
+            commands.submit(self.ui, given[:1])
 
     def completions(self, typed: str) -> list[Completion]:
         if typed:

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.text import Text
 
 from sfiles.actions.user import folders
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal
 from sfiles.index.names import Found, Hit
@@ -94,7 +94,7 @@ class Finder(Dialog):
 
     @key("ctrl+r", "Reindex", "Rebuild the name index", pace="instant", footer=True)
     def reindex(self) -> None:
-        commands.submit(self.ui, [Order("reindex")])
+        commands.submit(self.ui, [Command("reindex")])
 
     def _find(self) -> tuple[str, Found | str]:
         query = self._query

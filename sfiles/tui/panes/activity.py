@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.base.display import shortened
 from sfiles.base.events import Event
 from sfiles.tui import commands
@@ -82,7 +82,7 @@ class Activity(Pane[Event]):
         footer=True,
     )
     def clear_fingerprints(self) -> None:
-        commands.submit(self.ui, [Order("privacy")])
+        commands.submit(self.ui, [Command("privacy")])
 
 
 def _mark(event: Event) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from sfiles.actions import running, views
+from sfiles.actions import views
 from sfiles.actions.context import Context
 from sfiles.actions.views import Check
 from sfiles.base.display import one_line, show_path, show_span
@@ -180,4 +180,4 @@ def _start(ctx: Context, command: Command) -> Run:
     """Only what the dialog showed may run."""
     if command not in (check.command for check in views.checks(ctx)):
         raise Refusal(f"{command.name} has changed since it was shown.", "Look, then start again.")
-    return running.start(ctx, command)
+    return ctx.launcher.start(command)

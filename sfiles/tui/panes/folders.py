@@ -6,7 +6,7 @@ from rich.text import Text
 
 from sfiles.access.rules import Rule
 from sfiles.actions.user import folders
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.actions.views import Folder, View
 from sfiles.base.display import show_path
 from sfiles.tui import commands
@@ -96,12 +96,12 @@ class Folders(Pane[Folder]):
     )
     def trust(self, rule: Rule) -> None:
         verb = "untrust" if rule.trusted else "trust"
-        commands.submit(self.ui, [Order(verb, folder=str(rule.path))])
+        commands.submit(self.ui, [Command(verb, folder=str(rule.path))])
 
     @key("m", "Auto-apply", "Turn auto-apply on there, or off; asks first", aim=rule, footer=True)
     def auto_apply(self, rule: Rule) -> None:
         option = "off" if self._is_automatic(rule) else ""
-        commands.submit(self.ui, [Order("autoapply", folder=str(rule.path), option=option)])
+        commands.submit(self.ui, [Command("autoapply", folder=str(rule.path), option=option)])
 
     @key("c", "Commits", "Make each change there a git commit, or stop that", aim=rule)
     def commits(self, rule: Rule) -> None:
@@ -120,7 +120,7 @@ class Folders(Pane[Folder]):
 
     @key("I", "Reindex", "Rebuild the name index")
     def reindex(self) -> None:
-        commands.submit(self.ui, [Order("reindex")])
+        commands.submit(self.ui, [Command("reindex")])
 
     def _is_automatic(self, rule: Rule) -> bool:
         return bool((auto := self.ui.view.auto) and auto.folder == rule.path)

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from sfiles.actions.user import deciding
-from sfiles.actions.user.grammar import Order
+from sfiles.actions.user.grammar import Command
 from sfiles.actions.views import View
 from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Proposal
@@ -78,7 +78,7 @@ class Waiting(ProposalPane):
 
     @key("a", "Apply", "Apply the change on screen; a run asks first", aim=_on_screen, footer=True)
     def apply(self, proposal: Proposal) -> None:
-        commands.submit(self.ui, [Order("apply", (proposal.number,))])
+        commands.submit(self.ui, [Command("apply", (proposal.number,))])
 
     @key("r", "Reject", "Reject it", aim=_on_screen, footer=True)
     def reject(self, proposal: Proposal) -> None:
@@ -123,7 +123,7 @@ class Waiting(ProposalPane):
         footer=True,
     )
     def apply_all(self, numbers: tuple[int, ...]) -> None:
-        commands.submit(self.ui, [Order("apply", numbers, all=True)])
+        commands.submit(self.ui, [Command("apply", numbers, all=True)])
 
     def _amended(self, proposal: Proposal) -> None:
         self.menu.select(proposal.number)

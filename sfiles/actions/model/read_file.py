@@ -1,0 +1,37 @@
+"""`read_file`: a page of a file or an attachment."""
+
+from sfiles.access.gate import Checked, Gate, Missing
+from sfiles.actions.attachments import Attachments
+from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.submitting import Proposals
+from sfiles.base.display import show_numbers
+from sfiles.changes.seen import Seen
+from sfiles.reading import files
+
+
+def read_file(
+    call: Call,
+    gate: Gate,
+    attachments: Attachments,
+    seen: Seen,
+    proposals: Proposals,
+    *,
+    path: str,
+    lines: str = "",
+    containing: str = "",
+    pages: str = "",
+) -> Reply:
+    try:
+        file, origin = attachments.open_named(path)
+    except Missing:
+        proposals.require_not_pending(gate.check(gate.locate(path, to_read=True)))
+        raise
+    if numbers := _waiting_for(proposals, file):
+        origin += f"Waiting changes are not in this text: {numbers}.\n"
+    reading = files.read_file(file, call.room - len(origin), lines, containing, pages)
+    seen.note(file)
+    return Reply(origin + reading.text, is_private=True, pictures=reading.pictures)
+
+
+def _waiting_for(proposals: Proposals, file: Checked) -> str:
+    return show_numbers([p.number for p in proposals.queue.waiting if p.path == file.path][:10])

@@ -1,0 +1,42 @@
+"""Keeps the state in step with `config.toml` and `folders.toml`, which are edited by hand."""
+
+from dataclasses import dataclass
+
+from sfiles.access.gate import Gate
+from sfiles.actions.attachments import Attachments
+from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.config import Config
+from sfiles.actions.tool_groups import ToolGroups
+from sfiles.base.events import Events
+from sfiles.base.refusal import Refusal
+from sfiles.index.names import NameIndex
+
+
+@dataclass(frozen=True)
+class Refresher:
+    config: Config
+    gate: Gate
+    index: NameIndex
+    tool_groups: ToolGroups
+    attachments: Attachments
+    auto: AutoSwitch
+    events: Events
+
+    def refresh(self) -> None:
+        try:
+            is_edited = self.config.reload()
+        except Refusal as refusal:
+            is_edited = False
+            self.events.publish("notice", f"{refusal} The earlier settings stay in force.")
+        if is_edited:
+            self.gate.last_resort = self.attachments.folder()
+            self.rescope()
+            self.events.publish("settings")
+        if self.gate.rules.refresh():
+            self.rescope()
+            self.events.publish("folders", self.gate.rules.fault)
+        self.auto.current()  # which ends one that is over
+
+    def rescope(self) -> None:
+        self.index.rescope()
+        self.tool_groups.update()
