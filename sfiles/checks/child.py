@@ -5,7 +5,9 @@ import json
 import os
 import subprocess
 from asyncio.subprocess import SubprocessStreamProtocol
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from sfiles.base.processes import child_environment, python_module
 from sfiles.checks.commands import Command
@@ -28,6 +30,10 @@ class Child(SubprocessStreamProtocol):
     @classmethod
     async def start(cls, command: Command) -> "Child":
         environment = await asyncio.to_thread(run_environment, command.environment)
+        return await cls.spawn(command.argv, command.folder, environment)
+
+    @classmethod
+    async def spawn(cls, argv: Sequence[str], folder: Path, environment: dict[str, str]) -> "Child":
         pipes, child = await asyncio.get_running_loop().subprocess_exec(
             cls,
             *python_module("sfiles.checks.keeper"),
@@ -39,8 +45,8 @@ class Child(SubprocessStreamProtocol):
         )
         child._pipes = pipes
         order = {
-            "argv": command.argv,
-            "folder": str(command.folder),
+            "argv": argv,
+            "folder": str(folder),
             "environment": environment,
             "mark": child._mark,
         }
@@ -56,6 +62,16 @@ class Child(SubprocessStreamProtocol):
         """Empty at the end. While nobody reads, the command is held up and memory stays flat."""
         assert self.stdout
         return await self.stdout.read(_CHUNK)
+
+    def memory(self) -> int:
+        """The bytes that the command's processes hold just now. Blocks."""
+        import psutil
+
+        try:
+            family = psutil.Process(self._pipes.get_pid()).children(recursive=True)
+            return sum(process.memory_info().rss for process in family)
+        except psutil.Error:
+            return 0
 
     async def end(self) -> int:
         """Ends the whole tree, if it has not ended, and returns the exit status."""
