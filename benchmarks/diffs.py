@@ -17,7 +17,7 @@ from sfiles.actions.user import deciding, folders
 from sfiles.base.locations import DataFolder
 from sfiles.server.dispatch import call_tool
 from sfiles.tui.app import SfilesApp
-from sfiles.tui.drawing.diffs import DiffPage
+from sfiles.tui.drawing.review import ReviewPage
 
 LINES = 5000
 ROUNDS = 5
@@ -48,7 +48,7 @@ async def ours(ctx: Context, file: Path) -> tuple[float, float]:
         edit = {"path": str(file), "old_text": before, "new_text": after}
         reply = await call_tool(ctx, "propose_edit", edit)
         assert not reply.is_error, reply.text
-        while not isinstance(page := app.pager.page, DiffPage):
+        while not isinstance(page := app.pager.page, ReviewPage):
             await asyncio.sleep(0.001)
         await painted(app)
         shown = time.perf_counter()

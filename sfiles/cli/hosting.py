@@ -17,7 +17,7 @@ from typing import Any
 
 from sfiles.actions import lifecycle
 from sfiles.actions.context import Context
-from sfiles.actions.user import folders
+from sfiles.actions.user import folders, repository
 from sfiles.base import endpoint
 from sfiles.base.display import one_line
 from sfiles.base.events import Event
@@ -58,6 +58,8 @@ async def run_app(
             await app.first_frame.wait()
             gc.freeze()
             gc.enable()
+            if not granted:
+                await asyncio.to_thread(repository.offer, ctx.gate, ctx.requests, Path.cwd())
             async with serving(ctx, port):
                 await (script(ctx) if script else asyncio.sleep(0))
                 while sys.stdin.isatty():  # A parent such as make may not pass a hang-up on.

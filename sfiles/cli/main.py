@@ -22,6 +22,15 @@ _PROGRAMS = {
     "privacy check TEXT": "Exit 1 if TEXT holds a detail that the model was shown",
     "privacy guard [--ask] -- COMMAND...": "Run another MCP server behind that check",
 }
+_GROUPS = {
+    "Start and set up": "[FOLDER...] serve demo connect prompt doctor",
+    "Review changes": "status pending apply reject keep undo history autoapply",
+    "Folders": "grant revoke note trust untrust check commits memory reindex",
+    "Carry work into a new chat": "handoff resume",
+    "Privacy": "privacy",
+    "For scripts and other programs": "call bridge",
+}
+_HELP_COLUMN = 28
 
 
 def main() -> None:
@@ -63,9 +72,7 @@ def _run(words: list[str]) -> int:
 
         return privacy(data, rest)
     if name in ("help", "-h", "--help") or (name in USAGE and rest[-1:] in (["-h"], ["--help"])):
-        for usage, meaning in [*_PROGRAMS.items(), *USAGE.values()]:
-            print(f"sfiles {usage}\n    {meaning}")
-        print("sfiles and sfiles serve take --port N; 0 picks a free port.")
+        print(_help(USAGE))
         return 0
     if name in USAGE or name == "/files":
         return shell.command(data, words)
@@ -89,6 +96,25 @@ def _run(words: list[str]) -> int:
         _parser(name).parse_args(rest)
         return demo()
     return _open(data, rest if name == "serve" else words, with_screen=name != "serve")
+
+
+def _help(commands: dict[str, tuple[str, str]]) -> str:
+    import textwrap
+
+    rows = [*_PROGRAMS.items(), *commands.values()]
+    lines = ["Usage: sfiles [COMMAND] ..."]
+    for heading, names in _GROUPS.items():
+        lines += ["", f"{heading}:"]
+        grouped = (row for name in names.split() for row in rows if row[0].split()[0] == name)
+        for usage, meaning in grouped:
+            lead = f"  sfiles {usage}"
+            if len(lead) + 2 > _HELP_COLUMN:
+                lines.append(lead)
+                lead = ""
+            for line in textwrap.wrap(meaning, 79 - _HELP_COLUMN):
+                lines.append(lead.ljust(_HELP_COLUMN) + line)
+                lead = ""
+    return "\n".join([*lines, "", "sfiles and sfiles serve take --port N; 0 picks a free port."])
 
 
 def _connect(data: DataFolder, words: list[str]) -> int:

@@ -7,6 +7,7 @@ from rich.text import Text
 from sfiles.base.display import show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET
+from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.progress import index_summary
 from sfiles.tui.drawing.text import clickable, fitted, hint, spread, styled, tail, wrapped
 from sfiles.tui.keyboard import Keyboard
@@ -92,11 +93,12 @@ def footer(keyboard: Keyboard, width: int) -> list[Text]:
         if key.in_footer:
             with suppress(Refusal):  # It has nothing to act on. Pressing it says why.
                 target = key.aim(owner) if key.aim else None
-                label = key.caption(target) if key.label == "Undo" else key.label
+                is_several = isinstance(target, Choice) and len(target.numbers) > 1
+                names_it = key.label == "Undo" or (key.label == "Apply" and is_several)
+                label = key.caption(target) if names_it else key.label
                 hints[key.names[0]] = clickable(hint(key.shown, label), key.names[0])
     spare = [name for name in hints if name not in ("a", "r", "u", "g", "/", "?", "q")]
-    spare.sort(key=lambda name: hints[name].cell_len)
-    spare = [name for name in ("/", "g") if name in hints] + spare
+    spare = [name for name in ("/", *spare, "g") if name in hints]  # The last goes first.
     while spare and sum(text.cell_len + 2 for text in hints.values()) > width:
         del hints[spare.pop()]
     return [fitted(styled(" ", Text("  ").join(hints.values())), width, "band")]

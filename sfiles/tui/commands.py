@@ -14,6 +14,7 @@ from sfiles.base.display import counted, show_numbers, show_path, show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET, DEFAULT_SECONDS
 from sfiles.changes.proposal import Launch, Proposal
+from sfiles.tui.choice import Choice
 from sfiles.tui.dialogs.basic import Confirm, ConfirmAutoApply, Reader
 from sfiles.tui.drawing.text import paragraphs, styled
 from sfiles.tui.ui import Ui
@@ -52,6 +53,11 @@ def submit(ui: Ui, given: Sequence[Command], seen: Sequence[int | None] = ()) ->
             ui.open(Confirm(ui, question, plan.details, yes))
 
     ui.act(plan_or_act, then=ask)
+
+
+def decide(ui: Ui, verb: str, choice: Choice, because: str = "") -> None:
+    """Changes that are not all on screen are listed and asked about first."""
+    submit(ui, [Command(verb, choice.numbers, all=choice.is_picked, text=because)])
 
 
 def pause_index(ui: Ui) -> None:

@@ -17,7 +17,9 @@ from textual import events
 
 from sfiles.base.refusal import Refusal
 from sfiles.tui.keys import Key, keys_of, show_key
+from sfiles.tui.panes.proposals import Listed
 from sfiles.tui.panes.tabs import Tabs
+from sfiles.tui.series import HELD_BACK, Series, shortest_gap
 from sfiles.tui.ui import Ui
 
 ALONE_SECONDS = 0.3
@@ -38,7 +40,7 @@ class Aimed(NamedTuple):
 class _Pending(NamedTuple):
     key: Key
     aimed: Aimed
-    timer: asyncio.Task[None]
+    row: Listed | None = None  # for a key of a series: the row of Waiting that it is for
 
 
 class Keyboard:
@@ -50,16 +52,17 @@ class Keyboard:
         self.sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
         self.everywhere: object = None  # the owner of the keys that work on every pane
         self._ui, self._tabs = ui, tabs
-        self._pending: _Pending | None = None
+        self._pending: list[_Pending] = []
+        self._timer: asyncio.Task[None] | None = None
+        self._series = Series()
         self._last_stroke = self._last_typing = self._last_click = -math.inf
         self._last_tap = "", -math.inf
         self._shifted: dict[str, float] = {}
 
     @property
     def about_to(self) -> str:
-        """What the key that was just pressed will do, unless it turns out to be stray."""
-        pending = self._pending
-        return pending.aimed.caption if pending and pending.key.pace == "tap" else ""
+        """What the keys just pressed will do, unless they turn out to be stray."""
+        return ", ".join(each.aimed.caption for each in self._pending if each.key.pace == "tap")
 
     def bound(self) -> Iterator[tuple[object, Key]]:
         """The keys in force, each with its owner. Of two with one name, the first wins."""
@@ -79,16 +82,22 @@ class Keyboard:
         is_letter = event.is_printable and not event.key.startswith("alt+")
         name = event.character if is_letter and event.character else event.key
         is_stroke = len(name) == 1 or name in _TYPING_KEYS
-        was_quiet = now - self._last_stroke > ALONE_SECONDS and not self._is_typing(now)
+        in_series = bool(self._pending) and self._pending[-1].row is not None
+        pause = shortest_gap(ui.ctx.settings.key_seconds) if in_series else ALONE_SECONDS
+        was_quiet = now - self._last_stroke > pause and not self._is_typing(now)
         if is_stroke:
             self._last_stroke = now
-        if self._pending and len(name) == 1 and name in self._pending.key.leads:
-            self._release(self._pending)
-        owner, key = self._find(name)
+        if self._pending and len(name) == 1 and name in self._pending[-1].key.leads:
+            self._release_all()
+        owner, key = self._find("space" if name == " " else name)
         only_moves = bool(key and key.pace == "instant" and len(name) == 1)
+        if name == " " and (self._pending or self._is_typing(now)):
+            only_moves, key = False, None  # between words, it is no key
         if self._pending and name == "escape":
             self.drop()
             ui.say("Cancelled.", "muted")
+        elif in_series and key and key.in_series and was_quiet:
+            self._decide(owner, key, now)
         elif self._pending and is_stroke and not (only_moves and was_quiet):
             self.drop()
             self._ignore(typing_at=now)
@@ -106,14 +115,15 @@ class Keyboard:
             self._ignore()
         elif key.pace == "first":
             self.aimed(owner, key).deed()
+        elif key.in_series:
+            self._decide(owner, key, now)
         else:
             self.drop()
             is_tap = key.pace == "tap" and is_stroke
             self._last_tap = name if is_tap else "", now
             # A terminal does not say when a key comes up, so a hold shows only once it repeats.
-            seconds = ui.ctx.settings.key_seconds if is_tap else ALONE_SECONDS
-            timer = asyncio.create_task(self._wait(seconds))
-            self._pending = _Pending(key, self.aimed(owner, key), timer)
+            self._pending = [_Pending(key, self.aimed(owner, key))]
+            self._wait(ui.ctx.settings.key_seconds if is_tap else ALONE_SECONDS)
 
     def paste(self, text: str) -> None:
         self._last_stroke = self.now()
@@ -158,9 +168,31 @@ class Keyboard:
             self._shifted[target] = self.now()
 
     def drop(self) -> None:
-        if self._pending:
-            self._pending.timer.cancel()
-            self._pending = None
+        if self._timer:
+            self._timer.cancel()
+        if self._pending and self._pending[0].row is not None:
+            self._tabs.waiting.come_back_to(self._pending[0].row)
+        self._pending, self._timer = [], None
+
+    def _decide(self, owner: object, key: Key, now: float) -> None:
+        """The next change shows at once, while this one waits to be known as meant."""
+        waiting, aimed = self._tabs.waiting, self.aimed(owner, key)
+        self._series.add(now)
+        # A held key runs past the end of the list. After a long series, so does a hand.
+        is_overrun = waiting.is_decided_here
+        if self._series.is_slow_repeat() or (is_overrun and not self._series.is_established):
+            self.drop()
+            self._ignore(typing_at=now)
+            return
+        if aimed.caption and not is_overrun:
+            self._pending.append(_Pending(key, aimed, waiting.move_on(key.label)))
+        elif not self._pending:
+            self._pending.append(_Pending(key, aimed))
+        elif not is_overrun:
+            aimed.deed()  # It only says why it cannot act.
+        if len(self._pending) > HELD_BACK:
+            self._release(self._pending.pop(0))
+        self._wait(self._ui.ctx.settings.key_seconds)
 
     def _require_steady(self, key: Key, owner: object) -> None:
         target = key.acts_on or ("selection" if owner is self._tabs.pane else "")
@@ -198,16 +230,30 @@ class Keyboard:
             way_out = "Esc closes this." if ui.dialog else "? lists the keys."
             ui.say(f"{show_key(name.replace(' ', 'space'))} does nothing here. {way_out}", "muted")
 
-    async def _wait(self, seconds: float) -> None:
-        pending = self._pending
-        await self.sleep(seconds)
-        # If the loop was held up, keys that came meanwhile are still on their way. They go first.
-        await asyncio.sleep(0.005)
-        self._ui.pager.app.call_later(self._release, pending)
+    def _wait(self, seconds: float) -> None:
+        async def wait() -> None:
+            await self.sleep(seconds)
+            # If the loop was held up, keys that came meanwhile are still on their way.
+            await asyncio.sleep(0.005)
+            self._ui.pager.app.call_later(release)
 
-    def _release(self, pending: _Pending | None) -> None:
-        if pending and pending is self._pending:
-            self.drop()
-            with self._ui.work.catching():
-                pending.aimed.deed()
-            self._ui.host.draw()
+        def release() -> None:
+            if self._timer is timer:
+                self._release_all()
+                self._ui.host.draw()
+
+        if self._timer:
+            self._timer.cancel()
+        self._timer = timer = asyncio.create_task(wait())
+
+    def _release_all(self) -> None:
+        pending, self._pending = self._pending, []
+        self.drop()
+        for each in pending:
+            self._release(each)
+
+    def _release(self, pending: _Pending) -> None:
+        with self._ui.work.catching():
+            pending.aimed.deed()
+        if pending.row:
+            self._tabs.waiting.settle(pending.row)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from sfiles.tui.choice import Choice
+
 F = TypeVar("F", bound=Callable[..., None])
 Pace = Literal["instant", "first", "alone", "tap"]
 """When a key acts: at once; at once unless it follows typing; only if it stands alone; or, for
@@ -32,14 +34,15 @@ class Key(NamedTuple):
     in_footer: bool
     leads: str
     """Characters that may follow at once, as they begin the text that the key asks for."""
+    in_series: bool
+    """It decides on a row of Waiting and moves on, so that the next such key can follow soon."""
 
     @property
     def shown(self) -> str:
         return show_key(self.names[0])
 
     def caption(self, target: object) -> str:
-        number = getattr(target, "number", target)
-        return f"{self.label} #{number}" if isinstance(number, int) else self.label
+        return f"{self.label} {target}" if isinstance(target, Choice) else self.label
 
 
 _DECLARED: dict[type, tuple[Key, ...]] = {}
@@ -55,10 +58,12 @@ def key(
     acts_on: str = "",
     footer: bool = False,
     leads: str = "",
+    in_series: bool = False,
 ) -> Callable[[F], F]:
     def declare(method: F) -> F:
         words = tuple(names.split()), label, meaning or label
-        vars(method)["key"] = Key(*words, pace, method.__name__, aim, acts_on, footer, leads)
+        declared = Key(*words, pace, method.__name__, aim, acts_on, footer, leads, in_series)
+        vars(method)["key"] = declared
         return method
 
     return declare

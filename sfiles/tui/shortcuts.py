@@ -2,8 +2,10 @@
 
 from sfiles.actions.context import Context
 from sfiles.actions.requests import Request
-from sfiles.actions.user import deciding, folders
+from sfiles.actions.user import folders
 from sfiles.base.refusal import Refusal
+from sfiles.tui import commands
+from sfiles.tui.choice import Choice
 from sfiles.tui.dialogs.basic import Reader
 from sfiles.tui.drawing.text import paragraphs
 from sfiles.tui.keyboard import Keyboard
@@ -16,10 +18,10 @@ class Shortcuts:
     def __init__(self, ui: Ui, tabs: Tabs, keyboard: Keyboard) -> None:
         self.ui, self.tabs, self.keyboard = ui, tabs, keyboard
 
-    def undoable(self) -> int:
+    def undoable(self) -> Choice:
         if (number := self.ui.view.undoable) is None:
             raise Refusal("There is nothing to undo.")
-        return number
+        return Choice((number,))
 
     def oldest_request(self) -> Request:
         if not self.ui.view.requests:
@@ -36,8 +38,8 @@ class Shortcuts:
         acts_on="last change",
         footer=True,
     )
-    def undo(self, number: int) -> None:
-        self.ui.act(deciding.undo, number)
+    def undo(self, choice: Choice) -> None:
+        commands.decide(self.ui, "undo", choice)
 
     @key("y", "Allow", "Say yes to the oldest request", aim=oldest_request, acts_on="request")
     def allow(self, request: Request) -> None:
@@ -83,7 +85,7 @@ class Shortcuts:
         from sfiles.tui.dialogs.completing import CommandBar
 
         selected = self.tabs.waiting.menu.selected if self.tabs.waiting.is_open else None
-        seen = [selected.proposal.number if selected else None, self.ui.view.undoable]
+        seen = [*(selected.choice.numbers if selected else ()), self.ui.view.undoable]
         self.ui.open(CommandBar(self.ui, seen))
 
     @key("ctrl+p", "Palette", "Pick any of these from a list", pace="instant")
@@ -165,6 +167,7 @@ class Shortcuts:
     @key("escape", "Dismiss a message or a dialog", pace="instant")
     def dismiss(self) -> None:
         self.ui.messages.clear()
+        self.tabs.pane.dismiss()
 
     def _step(self, step: int) -> None:
         pane = self.tabs.pane

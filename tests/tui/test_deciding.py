@@ -156,7 +156,7 @@ async def test_the_editors_text_replaces_the_proposal(desk, screen, cart, home, 
 
 
 async def test_a_bug_is_logged_and_shown_and_the_app_stays_up(screen, cart, monkeypatch, caplog):
-    monkeypatch.setattr(deciding, "reject", lambda *_: 1 / 0)
+    monkeypatch.setattr(deciding, "reject", lambda *_, **__: 1 / 0)
     await screen.press("r")
     assert "hit a bug" in screen.text and "ZeroDivisionError" in caplog.text
     await screen.press("a")

@@ -68,7 +68,7 @@ async def test_a_held_key_changes_nothing(desk, screen, two, delay):
 
 
 @pytest.mark.parametrize(
-    ("delay", "rate", "repeats"), [(0.75, 0.03, 1), (0.75, 0.5, 6), (1, 0.03, 2), (2, 0.5, 6)]
+    ("delay", "rate", "repeats"), [(0.75, 0.03, 2), (0.75, 0.5, 6), (1, 0.03, 2), (2, 0.5, 6)]
 )
 async def test_a_hold_that_repeats_later_acts_once_and_says_so(
     desk, screen, two, delay, rate, repeats

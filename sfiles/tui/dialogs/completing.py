@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from sfiles.actions.user import grammar
+from sfiles.actions.user import grammar, repository
 from sfiles.actions.user.grammar import USAGE, Command
 from sfiles.base.display import show_path
-from sfiles.changes.diff import shared_start
 from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.text import fitted, styled
@@ -70,9 +69,7 @@ class Completing(Prompt):
         async def once_listed() -> None:
             await self._feed.fresh()
             if self.ui.dialog is self and self.ui.popup.field.value == typed and self.menu.items:
-                texts = [item.text for item in self.menu.items]
-                shared = shared_start(min(texts), max(texts))
-                self.ui.popup.write(texts[0][:shared] if shared > len(typed) else texts[0])
+                self.ui.popup.write(self.menu.items[0].text)
 
         if self.menu.has_cursor and self.menu.selected:
             self.ui.popup.write(self.menu.selected.text)
@@ -124,8 +121,9 @@ class GrantPrompt(Completing):
     def completions(self, typed: str) -> list[Completion]:
         if typed:
             return folders_like(typed)
-        here = [] if Path.cwd() in (Path.home(), *Path.home().parents) else [show_path(Path.cwd())]
-        return [Completion(f"{path}/", f"{path}/") for path in here] + folders_like("~/")
+        here = repository.folder_to_offer(self.ui.ctx.gate, Path.cwd())
+        offered = [f"{show_path(here)}/"] if here else []
+        return [Completion(path, path) for path in offered] + folders_like("~/")
 
 
 def folders_like(typed: str) -> list[Completion]:

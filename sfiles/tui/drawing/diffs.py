@@ -1,19 +1,20 @@
 """A diff as a page: syntax in the ink, the change in the background, changed words stronger."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import takewhile, zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, takewhile, zip_longest
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from rich.text import Span, Text
 
 from sfiles.base.display import hidden_characters, visible
-from sfiles.changes.diff import Diff, Opcode
-from sfiles.tui.drawing import syntax
-from sfiles.tui.drawing.pages import ChangePage
-from sfiles.tui.drawing.text import cuts, fitted, styled
+from sfiles.changes.diff import CONTEXT, Diff, Opcode
+from sfiles.changes.headings import headings_of
+from sfiles.tui.drawing import folding, syntax
+from sfiles.tui.drawing.pages import Part
+from sfiles.tui.drawing.text import cuts, fitted, path_line, spread, styled
 
 OLD, NEW = 0, 1
 _SIGNS, _GROUNDS, _INKS = "-+", ("removed", "added"), ("bad", "good")
@@ -21,6 +22,7 @@ _ENDS = {"\r\n": "␍␊", "\n": "␊", "\r": "␍", "": " (no line end)"}
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u2800\u3164]")
 _PARTNER_REACH = 8
 _MOST_KEPT = 500
+_LONGEST_COMPARED = 10_000  # characters; a longer line is paired by its place, not its likeness
 
 
 class _Line(NamedTuple):
@@ -50,58 +52,52 @@ class _Rows(Sequence[Text]):
         return self._made[part]
 
 
-class DiffPage(ChangePage):
-    def __init__(self, diff: Diff, file_name: str, side_by_side: bool) -> None:
+class DiffPage(Part):
+    def __init__(self, diff: Diff, file_name: str, side_by_side: bool, label: str = "") -> None:
+        """With a `label`, it is one file of several, and each hunk's heading says which."""
         super().__init__()
-        self.hunk = 0
         self.is_coloured = False
-        self._sides = diff.before, diff.after
-        self._file_name = file_name
+        self._diff, self._sides = diff, (diff.before, diff.after)
+        self._file_name, self._label = file_name, label
         self._is_split = side_by_side and bool(diff.before)
         self._digits = len(str(max(len(diff.before), len(diff.after), 10)))
         ends = Counter(map(_end_of, (diff.before or diff.after)[:1000]))
         self._usual_end = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
         self._colours: list[list[list[Span]]] = [[], []]
+        self._names = [""] * len(diff.hunks)
+        self._has_headings = len(diff.hunks) > 1 or bool(label)
+        self.widen(CONTEXT)
+
+    @property
+    def span(self) -> range:
+        return range(len(self._body))
+
+    def name_of(self, stop: int) -> str:
+        return self._names[stop]
+
+    def change_in(self, stop: int) -> int:
+        return next(n for n in self.span[self.stops[stop] :] if not self._body[n].code.same)
+
+    def widen(self, context: int) -> None:
+        self._context, self.is_coloured = context, False
         self._kept: dict[tuple[int, int], Sequence[Text]] = {}
-        self._starts: list[int] = []
-        self._body: list[_Line] = []
         self._hidden = range(0)
-        for number, hunk in enumerate(diff.hunks):
-            self._starts.append(len(self._body))
-            if len(diff.hunks) > 1:
+        self._body: list[_Line] = []
+        self.stops = []
+        for number, hunk in enumerate(_with_context(self._diff, context)):
+            self.stops.append(len(self._body))
+            if self._has_headings:
                 self._body.append(_Line(number, hunk[0], None, None))
             for code in hunk:
                 self._body += (_Line(number, code, *pair) for pair in self._pairs(code))
 
-    @property
-    def span(self) -> range:
-        return range(len(self.lines) + len(self._body))
-
-    @property
-    def hunk_count(self) -> int:
-        return len(self._starts)
-
-    def start_of(self, hunk: int) -> int:
-        return len(self.lines) + self._starts[hunk] if hunk else 0
-
-    def keep_hunk_within(self, shown: range) -> None:
-        """The marked hunk is always one that is on screen."""
-        first, last = (
-            max(0, bisect_right(self._starts, index - len(self.lines)) - 1)
-            for index in (shown.start, shown.stop - 1)
-        )
-        self.hunk = min(max(self.hunk, first), last)
-
-    def note(self, above: int, below: int) -> str:
-        """The marked hunk's heading may have scrolled away."""
-        is_cut = bool(above or below) and self.hunk_count > 1
-        return f"hunk {self.hunk + 1} of {self.hunk_count}, " * is_cut + super().note(above, below)
-
     def colour(self) -> None:
-        """Blocks. Until it is done, the page shows without syntax colours."""
+        """Blocks. Until it is done, the page shows without syntax colours or function names."""
         self.is_coloured = True
-        if self._body:
-            last = self._body[-1].code
+        if body := self._body:
+            last = body[-1].code
+            if self._diff.before:
+                self._names = headings_of(PurePath(self._file_name), self._diff)
             self._colours = [
                 syntax.colours(self._file_name, [_spelled(line) for line in lines[:end]])
                 for lines, end in zip(self._sides, (last.old_to, last.new_to), strict=True)
@@ -110,20 +106,17 @@ class DiffPage(ChangePage):
 
     def fit(self, width: int, height: int) -> None:
         """In a low window the first lines of context give way, so that the change itself shows."""
-        start = len(self.lines) + (self.hunk_count > 1)
-        context = sum(1 for _ in takewhile(lambda line: line.code.same, self._body))
-        change = max(start, len(self.lines) + context)
+        start = int(self._has_headings)
+        change = sum(1 for _ in takewhile(lambda line: line.code.same, self._body))
         self._hidden = range(start, start)
-        while self._hidden.stop < change and height < sum(
-            len(self.rows(index, width)) for index in self.span[: change + 2]
-        ):
+        while self._context == CONTEXT and self._hidden.stop < change:
+            if sum(len(self.rows(index, width)) for index in self.span[: change + 2]) <= height:
+                break
             self._hidden = range(start, self._hidden.stop + 1)
 
     def rows(self, index: int, width: int) -> Sequence[Text]:
         if index in self._hidden:
             return []
-        if (index := index - len(self.lines)) < 0:
-            return super().rows(index + len(self.lines), width)
         line, kept = self._body[index], self._kept
         if line.old is None and line.new is None:
             return [self._heading(line, width)]
@@ -140,19 +133,25 @@ class DiffPage(ChangePage):
         return [*((index, None) for index in old), *((None, index) for index in new)]
 
     def _heading(self, line: _Line, width: int) -> Text:
-        mark, style = ("▸", "key") if line.hunk == self.hunk else (" ", "muted")
-        heading = f"{mark} hunk {line.hunk + 1} of {self.hunk_count}"
-        return fitted(styled((heading, style)), width, "band")
+        mark, style = ("▸ ", "key") if line.hunk == self.marked else ("  ", "muted")
+        name = styled("  ", (self._names[line.hunk], "syntax.function"))
+        place = f"hunk {line.hunk + 1} of {len(self.stops)}"
+        if not self._label:
+            return fitted(styled((mark + place, style), name), width, "band")
+        right = styled((f"{place} " if len(self.stops) > 1 else "", "muted"))
+        file = path_line(self._label, width - right.cell_len - min(name.cell_len, width // 3) - 3)
+        file.stylize("strong")
+        return fitted(spread(styled((mark, style), file, name), right, width), width, "band")
 
     def _unified(self, line: _Line, width: int) -> Sequence[Text]:
         numbers = [line.old, line.new] if self._sides[OLD] else [line.new]
-        return self._folded(line, OLD if line.new is None else NEW, numbers, width)
+        return self._wrapped(line, OLD if line.new is None else NEW, numbers, width)
 
     def _split(self, line: _Line, width: int) -> Sequence[Text]:
         left = (width - 1) // 2
         widths = left, width - 1 - left
         halves = [
-            [] if index is None else self._folded(line, side, [index], widths[side])
+            [] if index is None else self._wrapped(line, side, [index], widths[side])
             for side, index in enumerate((line.old, line.new))
         ]
 
@@ -165,7 +164,7 @@ class DiffPage(ChangePage):
 
         return _Rows(max(map(len, halves)), row)
 
-    def _folded(
+    def _wrapped(
         self, line: _Line, side: int, numbers: list[int | None], width: int
     ) -> Sequence[Text]:
         sign, ink, ground = " ", "faint", ""
@@ -189,13 +188,16 @@ class DiffPage(ChangePage):
         text = Text(_spelled(raw), spans=list(coloured[index]) if index < len(coloured) else [])
         end = _end_of(raw)
         shows_end = end != self._usual_end
+        changed = [] if line.code.same else [(0, len(text))]
         if not line.code.same:
             _show_spaces(text, raw)
             if (partner := self._partner(line.code, side, index)) is not None:
                 shows_end |= end != _end_of(partner)
                 old, new = (partner, raw) if side else (raw, partner)
-                for start, stop in syntax.changed_words(_spelled(old), _spelled(new))[side]:
+                changed = syntax.changed_words(_spelled(old), _spelled(new))[side]
+                for start, stop in changed:
                     text.stylize(f"{_GROUNDS[side]}.word", start, stop)
+        text = folding.folded(text, changed, self._context)
         if hidden := hidden_characters(raw.removesuffix(end)):
             text.highlight_words(hidden, "warn.badge")
         if shows_end and (end or not line.code.same):
@@ -209,12 +211,31 @@ class DiffPage(ChangePage):
         place = index - ranges[side].start
         near = ranges[1 - side][max(0, place - _PARTNER_REACH) : place + _PARTNER_REACH]
         lines = [self._sides[1 - side][other] for other in near]
-        if not lines or max(map(len, [own, *lines])) > 5 * syntax.LONGEST_COLOURED_LINE:
+        if not lines:
             return None
+        if max(map(len, [own, *lines])) > _LONGEST_COMPARED:
+            others = ranges[1 - side]
+            return self._sides[1 - side][others[place]] if place < len(others) else None
         from rapidfuzz.fuzz import ratio
 
         score, best = max((ratio(own.strip(), other.strip()), other) for other in lines)
         return best if score >= 55 or len(ranges[OLD]) == len(ranges[NEW]) == 1 else None
+
+
+def _with_context(diff: Diff, context: int) -> Iterator[list[Opcode]]:
+    """The same hunks whatever the context, as a key leaves one out by its number."""
+    changes = [hunk[int(hunk[0].same) : -1 if hunk[-1].same else None] for hunk in diff.hunks]
+    shown_to = 0
+    for hunk, following in pairwise([*changes, []]):
+        first, last = hunk[0], hunk[-1]
+        above = min(context, first.old_from - shown_to)
+        room = (following[0].old_from - last.old_to) // 2 if following else len(diff.before)
+        below = min(context, room, len(diff.before) - last.old_to)
+        shown_to = last.old_to + below
+        lead = Opcode(
+            True, first.old_from - above, first.old_from, first.new_from - above, first.new_from
+        )
+        yield [lead, *hunk, Opcode(True, last.old_to, shown_to, last.new_to, last.new_to + below)]
 
 
 def _end_of(line: str) -> str:

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from sfiles.base.display import counted, one_line
-from sfiles.tui.drawing.text import fitted, styled, wrapped
+from sfiles.tui.drawing.text import cuts, fitted, path_line, spread, styled, wrapped
 
 
 @dataclass(eq=False)
@@ -46,41 +46,87 @@ def banded(line: Text, style: str) -> Text:
     return line
 
 
-class ChangePage(Page):
-    """A proposal: its cautions are the page's lines."""
+class Part(Page):
+    """A piece of a review. Its stops are the places that a key can mark, such as hunks."""
 
-    def note(self, above: int, below: int) -> str:
-        if below:
-            return f"↓ {counted(below, 'more line')}: PgDn"
-        return "end of change" if above else "whole change shown"
+    stops: Sequence[int] = ()
+    marked: int | None = None
+    is_coloured = True
+
+    def name_of(self, stop: int) -> str:
+        return ""
+
+    def change_in(self, stop: int) -> int:
+        """The first line from that stop on that is not mere context."""
+        return self.stops[stop]
+
+    def widen(self, context: int) -> None:
+        pass
+
+    def colour(self) -> None:
+        """Blocks."""
 
 
-class TablePage(ChangePage):
-    """The first row is the heading. Cells wrap, so that nothing is cut."""
+class PairsPage(Part):
+    """Where each file goes. Paths wrap, so that nothing is cut."""
 
-    def __init__(self, table: Sequence[Sequence[str]], styles: Sequence[str]) -> None:
+    def __init__(self, pairs: Sequence[tuple[str, str, str]]) -> None:
+        """Each has a source, a destination and a size."""
         super().__init__()
-        self._table = [[one_line(cell) for cell in row] for row in table]
-        self._styles = styles
-        self._wanted = [max(map(cell_len, column)) for column in zip(*self._table, strict=True)]
+        self._pairs = pairs
+        self._widest = [max(map(cell_len, column)) for column in zip(*pairs, strict=True)]
+        self.stops = self.span
 
     @property
     def span(self) -> range:
-        return range(len(self.lines) + len(self._table))
+        return range(len(self._pairs))
 
     def rows(self, index: int, width: int) -> Sequence[Text]:
-        if (number := index - len(self.lines)) < 0:
-            return super().rows(index, width)
+        source, target, size = self._pairs[index]
+        mark = ("▸ " if index == self.marked else "  ", "key")
+        right = styled((f"{size} ", "muted"))
+        start, end = path_line(source, len(source) * 2), path_line(target, len(target) * 2)
+        end.stylize_before("good")
+        if sum(self._widest) + 7 <= width:
+            row = styled(mark, fitted(start, self._widest[0]), (" → ", "info"), end)
+            return [spread(row, right, width)]
+        first, *more = _cut(start, width - right.cell_len - 3)
+        rows = [spread(styled(mark, first), right, width), *(styled("  ", row) for row in more)]
+        for number, row in enumerate(_cut(end, width - 5)):
+            rows.append(styled(("    " if number else "  → ", "info"), row))
+        return rows
+
+
+def _cut(line: Text, width: int) -> list[Text]:
+    return list(line.divide(cuts(line.plain, width)[1:-1]))
+
+
+class TablePage(Part):
+    """The first row is the heading. Cells wrap, so that nothing is cut."""
+
+    def __init__(self, table: Sequence[Sequence[str]], compares: bool) -> None:
+        """If it `compares`, its last two columns hold the old and the new value."""
+        super().__init__()
+        self._table = [[one_line(cell) for cell in row] for row in table]
+        self._wanted = [max(map(cell_len, column)) for column in zip(*self._table, strict=True)]
+        last = ["bad", "good"] if compares else ["muted"]
+        self._styles = [""] * (len(self._wanted) - len(last)) + last
+
+    @property
+    def span(self) -> range:
+        return range(len(self._table))
+
+    def rows(self, index: int, width: int) -> Sequence[Text]:
         widths = self._widths(width)
         cells = [
-            wrapped(styled((cell, style if number else "strong")), room)
-            for cell, style, room in zip(self._table[number], self._styles, widths, strict=False)
+            wrapped(styled((cell, style if index else "strong")), room)
+            for cell, style, room in zip(self._table[index], self._styles, widths, strict=False)
         ]
         rows = []
         for part in range(max(map(len, cells))):
             pieces = (cell[part] if part < len(cell) else Text() for cell in cells)
             row = styled(" ", Text("  ").join(map(fitted, pieces, widths)))
-            rows.append(fitted(row, width, "" if number else "band"))
+            rows.append(fitted(row, width, "" if index else "band"))
         return rows
 
     def _widths(self, width: int) -> list[int]:

@@ -88,6 +88,7 @@ def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:
         "special": pen(accent),
         "selected": wash(primary, 0.18),
         "band": wash(ink, 0.07),
+        "fold": wash(ink, 0.1) + pen(muted, italic=True),
         "warn.band": wash(warn, 0.16) + pen(warn),
         "bad.band": wash(bad, 0.16) + pen(bad, bold=True),
         "info.badge": badge(primary),

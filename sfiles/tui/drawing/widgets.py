@@ -20,6 +20,7 @@ from sfiles.tui.drawing.text import fitted, styled, tail
 T = TypeVar("T")
 Place = tuple[int, int]  # a line of a page, and a row of that line
 _WHEEL_ROWS = 3
+_MEASURED_AHEAD = 8  # lines
 _BADGES = {"good": "$success", "warn": "$warning", "bad": "$error", "faint": "$foreground 45%"}
 
 
@@ -217,13 +218,17 @@ class Pager(Canvas):
         page, end = self.page, self._last_top(width, height)
         self._top = first, skipped = self._settled(end, width)
         lines: list[Text] = []
-        index = first
+        index, cut_off = first, 0
         while len(lines) < height and index < page.span.stop:
             rows = page.rows(index, width)
-            lines += (rows[part] for part in range(skipped, len(rows))[: height - len(lines)])
+            cut_off = max(0, len(rows) - skipped - (height - len(lines)))
+            lines += (rows[part] for part in range(skipped, len(rows) - cut_off))
             index, skipped = index + 1, 0
         self.shown = range(first, index)
-        below = max(page.span.stop - index, self._top < end)
+        # A line may fill thousands of rows. Near the end, that would make the count a lie.
+        ahead = range(index, page.span.stop)
+        measured = sum(len(page.rows(line, width)) for line in ahead[:_MEASURED_AHEAD])
+        below = cut_off + measured + len(ahead[_MEASURED_AHEAD:])
         above = max(first - page.span.start, self._top[1])
         number, space, rest = page.title.partition(" ")
         self.label(number + space + tail(rest, width - len(number) - 6), page.note(above, below))

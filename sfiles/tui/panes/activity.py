@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 
 from rich.text import Text
 
@@ -41,9 +42,8 @@ class _Log(Page):
 
     def rows(self, index: int, width: int) -> Sequence[Text]:
         event = self.events[index - self.count]
-        moment = time.strftime(" %H:%M:%S ", time.localtime(event.time))
-        margin = styled((moment, "faint"), _mark(event), " ")
-        rows = wrapped(_text(event), width - margin.cell_len - 1)
+        margin = margin_of(event)
+        rows = wrapped(text_of(event), width - margin.cell_len - 1)
         return [styled(" " * margin.cell_len if n else margin, row) for n, row in enumerate(rows)]
 
 
@@ -59,16 +59,15 @@ class Activity(Pane[Event]):
 
     def hear(self, event: Event) -> None:
         if event.text:
-            self._log.events.append(event)
-            self._log.count += 1
+            self._log.count += note(self._log.events, event)
             self._unseen_refusals += event.topic == "refusal"
-            self.menu.items = [event, *self.menu.items[:_MOST_IN_SIDEBAR]]
+            self.menu.items = list(islice(reversed(self._log.events), _MOST_IN_SIDEBAR))
 
     def badge(self) -> tuple[str, str]:
         return f"✗{self._unseen_refusals}" if self._unseen_refusals else "", "bad"
 
     def row(self, item: Event, width: int) -> Text:
-        return styled(_mark(item), " ", _text(item))
+        return styled(_mark(item), " ", text_of(item))
 
     def page(self) -> Page:
         self._unseen_refusals = 0
@@ -85,11 +84,25 @@ class Activity(Pane[Event]):
         commands.submit(self.ui, [Command("privacy")])
 
 
+def note(events: deque[Event], event: Event) -> int:
+    """Returns how many it added: a refusal takes the place of the call that it answers."""
+    if event.topic == "refusal" and events and event.text.startswith(f"{events[-1].text}: "):
+        events[-1] = event
+        return 0
+    events.append(event)
+    return 1
+
+
+def margin_of(event: Event) -> Text:
+    moment = time.strftime(" %H:%M:%S ", time.localtime(event.time))
+    return styled((moment, "faint"), _mark(event), " ")
+
+
 def _mark(event: Event) -> tuple[str, str]:
     return _MARKS.get(event.topic, ("•", "warn"))
 
 
-def _text(event: Event) -> Text:
+def text_of(event: Event) -> Text:
     text = styled((shortened(event.text, _LONGEST), "bad" if event.topic == "refusal" else ""))
     if event.topic == "call":
         text.highlight_regex(r" .*", "muted")

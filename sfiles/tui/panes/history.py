@@ -2,11 +2,12 @@
 
 from rich.text import Text
 
-from sfiles.actions.user import deciding
 from sfiles.base.events import Event
 from sfiles.base.refusal import Refusal
-from sfiles.changes.proposal import Proposal
+from sfiles.changes.proposal import MOVES, Proposal
 from sfiles.changes.queue import describe_state
+from sfiles.tui import commands
+from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.keys import key
@@ -42,34 +43,38 @@ class History(ProposalPane):
 
     def row(self, item: Listed, width: int) -> Text:
         proposal = item.proposal
-        state = styled((f"{proposal.state:>8}", _STATES.get(proposal.state, "muted")))
+        state = state_of(proposal)
         if width > 50:
-            state = styled(extent_of(proposal), " ", state)
+            state = styled(extent_of(proposal.extent), " ", state)
         return self.describe(item, state, proposal.decided_at, width)
 
     def nothing(self) -> Page:
         text = "Applied, rejected and undone changes show here, with their diffs."
         return Page(self.name, [Text(), styled("  ", (text, "muted"))])
 
-    def applied(self) -> int:
-        if (proposal := self.on_screen()).state != "applied":
-            raise Refusal(f"#{proposal.number} {describe_state(proposal.state)}.")
-        return proposal.number
+    def applied(self) -> Choice:
+        if (item := self.on_screen()).proposal.state != "applied":
+            raise Refusal(f"{item.name} {describe_state(item.proposal.state)}.")
+        return item.choice
 
-    def dropped(self) -> int:
-        if (proposal := self.on_screen()).state not in ("rejected", "undone"):
+    def dropped(self) -> Choice:
+        if "waiting" not in MOVES[(item := self.on_screen()).proposal.state]:
             raise Refusal("Only a rejected or undone change can be brought back.")
-        return proposal.number
+        return item.choice
 
-    @key("u", "Undo", "Undo the change on screen", aim=applied, footer=True)
-    def undo(self, number: int) -> None:
-        self.ui.act(deciding.undo, number)
+    @key("u", "Undo", "Undo the change or the task on screen", aim=applied, footer=True)
+    def undo(self, choice: Choice) -> None:
+        commands.decide(self.ui, "undo", choice)
 
     @key("b", "Bring back", "Make a rejected or undone change wait again", aim=dropped, footer=True)
-    def bring_back(self, number: int) -> None:
-        self.ui.act(deciding.keep, number)
+    def bring_back(self, choice: Choice) -> None:
+        commands.decide(self.ui, "keep", choice)
 
     def _show(self, decided: list[Proposal]) -> None:
-        self.fill([Listed(proposal, version=proposal.decided_at) for proposal in decided])
+        self.fill([Listed((proposal,), proposal.decided_at) for proposal in decided])
         if self._starts_at_top:
             self.menu.cursor, self._starts_at_top = 0, False
+
+
+def state_of(proposal: Proposal) -> Text:
+    return styled((f"{proposal.state:>8}", _STATES.get(proposal.state, "muted")))

@@ -46,6 +46,9 @@ class Pane(Generic[T]):
     def poll(self) -> None:
         """Called every second or two while this is the open pane."""
 
+    def dismiss(self) -> None:
+        """Called for Esc."""
+
     def fill(self, items: Sequence[T]) -> None:
         before = self.menu.selected
         self.menu.fill(items)

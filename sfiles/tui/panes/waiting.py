@@ -5,92 +5,154 @@ from functools import partial
 
 from rich.text import Text
 
-from sfiles.actions.user import deciding
-from sfiles.actions.user.grammar import Command
 from sfiles.actions.views import View
+from sfiles.base.events import Event
 from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Proposal
 from sfiles.tui import commands
+from sfiles.tui.choice import Choice
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.pages import Page
+from sfiles.tui.drawing.review import Stop
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.keys import key
+from sfiles.tui.panes.idle import Idle
 from sfiles.tui.panes.proposals import Listed, ProposalPane, extent_of
+from sfiles.tui.ui import Ui
 
-_on_screen = ProposalPane.on_screen
+_DOING = {"Apply": "applying…", "Reject": "rejecting…"}
 
 
 class Waiting(ProposalPane):
     name = "Waiting"
     empty = "Nothing is waiting"
 
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._idle = Idle(ui)
+        self._picked: set[int] = set()
+        self._decided: dict[int, str] = {}  # by keys that are not yet known to be meant
+
     def show(self, view: View) -> None:
-        self.fill([Listed(w.proposal, w.stale, w.version) for w in view.waiting])
+        self._picked &= {waiting.proposal.number for waiting in view.waiting}
+        self.fill(
+            [
+                Listed((w.proposal,), w.version, (w.proposal.number,) if w.stale else ())
+                for w in view.waiting
+            ]
+        )
+
+    def hear(self, event: Event) -> None:
+        self._idle.hear(event)
 
     def badge(self) -> tuple[str, str]:
-        return str(len(self.menu.items) or ""), "warn"
+        return str(len(self.ui.view.waiting) or ""), "warn"
 
     def row(self, item: Listed, width: int) -> Text:
         proposal = item.proposal
-        if item.stale:
+        if doing := self._doing(item):
+            state = styled((doing, "info"))
+        elif item.stale:
             state = styled(("stale", "bad"))
         elif not proposal.can_be_undone:
             state = styled(("cannot be undone" if width > 50 else "no undo", "warn"))
         else:
-            state = styled(("! " if proposal.warnings else "", "warn"), extent_of(proposal))
-        return self.describe(item, state, proposal.proposed_at, width)
+            state = styled(("! " if proposal.warnings else "", "warn"), extent_of(proposal.extent))
+        box = Text()
+        if self._picked:
+            box = styled(
+                ("● ", "key") if self._picked >= set(item.choice.numbers) else ("○ ", "faint")
+            )
+        return styled(box, self.describe(item, state, proposal.proposed_at, width - box.cell_len))
 
     def nothing(self) -> Page:
-        view = self.ui.view
-        is_granted = any(folder.rule.access != "deny" for folder in view.folders)
-        is_connected = bool(view.connection.client)
-        steps = [
-            (is_granted, "Grant a folder", ("Press ", "g", ". Nothing is readable until then.")),
-            (is_connected, "Connect LM Studio", ("Run ", "sfiles connect", " in another window.")),
-            (False, "Ask the model for a change", ("It shows here, and ", "a", " applies it.")),
-        ]
-        lines = [Text()]
-        for number, (is_done, step, (before, word, after)) in enumerate(steps, 1):
-            if is_done:
-                lines.append(styled(("  ✓ ", "good"), (step, "muted")))
-            else:
-                lines.append(styled((f"  {number} ", "info"), (step, "strong")))
-                lines.append(styled("    ", (before, "muted"), (word, "key"), (after, "muted")))
-        if view.folders_fault:
-            lines = [styled((view.folders_fault, "bad")), *lines]
-        return Page("Ready" if is_granted and is_connected else "Next step", lines)
+        return self._idle.page()
 
-    def shown_numbers(self) -> tuple[int, ...]:
-        changes = (item.proposal for item in self.menu.items)
+    def dismiss(self) -> None:
+        self._picked.clear()
+
+    @property
+    def is_decided_here(self) -> bool:
+        item = self.menu.selected
+        return bool(item and not self._decided.keys().isdisjoint(item.choice.numbers))
+
+    def move_on(self, label: str) -> Listed:
+        """Marks the selected row as being decided, and selects the next one that is not."""
+        item = self.chosen()
+        self._decided |= dict.fromkeys(item.choice.numbers, _DOING[label])
+        will_ask = self._picked or (label == "Apply" and not item.proposal.can_be_undone)
+        later = (row for row in self.menu.items[self.menu.cursor :] if not self._doing(row))
+        if not will_ask and (following := next(later, None)):
+            self.menu.select(following.name)
+        return item
+
+    def settle(self, item: Listed) -> None:
+        for number in item.choice.numbers:
+            self._decided.pop(number, None)
+
+    def come_back_to(self, item: Listed) -> None:
+        self._decided.clear()
+        self.menu.select(item.name)
+
+    def choice(self) -> Choice:
+        if self._picked:
+            return Choice(tuple(sorted(self._picked)), is_picked=True)
+        return self.on_screen().choice
+
+    def listed(self) -> Choice:
+        changes = (waiting.proposal for waiting in self.ui.view.waiting)
         if not (numbers := tuple(change.number for change in changes if change.kind != "run")):
             raise Refusal("No change to a file is waiting.")
-        return numbers
+        return Choice(numbers, is_picked=True)
 
-    def marked_hunk(self) -> tuple[int, int]:
-        number, page = self.on_screen().number, self.diff_on_screen()
-        if page.hunk_count < 2:
-            raise Refusal(f"#{number} has only one hunk.", "Reject it, or edit it with e.")
-        return number, page.hunk
+    def marked(self) -> Stop:
+        self.on_screen()
+        stop = self.review().stop
+        assert stop
+        return stop
 
-    def editable(self) -> int:
-        self.diff_on_screen()
-        return self.on_screen().number
+    def marked_hunk(self) -> Stop:
+        if len((stop := self.marked()).section.part.stops) < 2:
+            raise Refusal(
+                f"#{stop.section.number} has only one hunk.", "Reject it, or edit it with e."
+            )
+        return stop
 
-    @key("a", "Apply", "Apply the change on screen; a run asks first", aim=_on_screen, footer=True)
-    def apply(self, proposal: Proposal) -> None:
-        commands.submit(self.ui, [Command("apply", (proposal.number,))])
+    @key(
+        "a",
+        "Apply",
+        "Apply the change or the task on screen; a run asks first",
+        aim=choice,
+        footer=True,
+        in_series=True,
+    )
+    def apply(self, choice: Choice) -> None:
+        commands.decide(self.ui, "apply", choice)
 
-    @key("r", "Reject", "Reject it", aim=_on_screen, footer=True)
-    def reject(self, proposal: Proposal) -> None:
-        self.ui.act(deciding.reject, proposal.number)
+    @key("r", "Reject", "Reject it", aim=choice, footer=True, in_series=True)
+    def reject(self, choice: Choice) -> None:
+        commands.decide(self.ui, "reject", choice)
 
-    @key("R", "Reject with note", "Reject it, and tell the model why", aim=_on_screen, footer=True)
-    def reject_with_note(self, proposal: Proposal) -> None:
-        reject = partial(self.ui.act, deciding.reject, proposal.number)
-        self.ui.open(Prompt(self.ui, f"Reject #{proposal.number}: tell the model why", reject))
+    @key("R", "Reject with note", "Reject it, and tell the model why", aim=choice, footer=True)
+    def reject_with_note(self, choice: Choice) -> None:
+        reject = partial(commands.decide, self.ui, "reject", choice)
+        self.ui.open(Prompt(self.ui, f"Reject {choice}: tell the model why", reject))
 
-    @key("e", "Edit", "Edit it in $VISUAL or $EDITOR", aim=editable, footer=True)
-    def edit(self, number: int) -> None:
+    @key(
+        "space",
+        "Select",
+        "Select it, so that a and r take several; Esc clears",
+        pace="instant",
+        aim=ProposalPane.chosen,
+        footer=True,
+    )
+    def pick(self, item: Listed) -> None:
+        numbers = set(item.choice.numbers)
+        self._picked = self._picked - numbers if self._picked >= numbers else self._picked | numbers
+        self.menu.move(1)
+
+    @key("e", "Edit", "Edit it in $VISUAL or $EDITOR", aim=marked, footer=True)
+    def edit(self, stop: Stop) -> None:
         from sfiles.actions.user import amending
 
         async def in_editor(scratch: amending.Scratch) -> None:
@@ -105,26 +167,31 @@ class Waiting(ProposalPane):
             self.ui.act(amending.close_scratch, scratch, status, then=self._amended)
 
         spawn = self.ui.work.spawn
-        self.ui.act(amending.open_scratch, number, then=lambda s: spawn(partial(in_editor, s)))
+        self.ui.act(
+            amending.open_scratch, stop.section.number, then=lambda s: spawn(partial(in_editor, s))
+        )
 
     @key("x", "Drop hunk", "Leave the marked hunk out", aim=marked_hunk, footer=True)
-    def leave_out(self, target: tuple[int, int]) -> None:
+    def leave_out(self, stop: Stop) -> None:
         from sfiles.actions.user import amending
 
-        number, hunk = target
-        self.ui.act(amending.leave_out, number, [hunk], then=self._amended)
+        self.ui.act(amending.leave_out, stop.section.number, [stop.hunk], then=self._amended)
 
     @key(
         "A",
         "Apply all",
         "Apply every change listed, but no run; asks first",
         pace="alone",
-        aim=shown_numbers,
+        aim=listed,
         footer=True,
     )
-    def apply_all(self, numbers: tuple[int, ...]) -> None:
-        commands.submit(self.ui, [Command("apply", numbers, all=True)])
+    def apply_all(self, choice: Choice) -> None:
+        commands.decide(self.ui, "apply", choice)
+
+    def _doing(self, item: Listed) -> str:
+        numbers = item.choice.numbers
+        return self._decided[numbers[0]] if self._decided.keys() >= set(numbers) else ""
 
     def _amended(self, proposal: Proposal) -> None:
-        self.menu.select(proposal.number)
+        self.menu.select(f"#{proposal.number}")
         self.ui.say(f"Your version of #{proposal.amends} waits as #{proposal.number}.", "good")
