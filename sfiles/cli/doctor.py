@@ -1,5 +1,6 @@
 """`sfiles doctor`: each check returns a finding, or refuses with the fault and its mend."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from sfiles.access.gate import Gate
+from sfiles.actions.config import Config
 from sfiles.actions.user.grammar import Command
 from sfiles.base import endpoint
 from sfiles.base.display import counted, show_path, show_size, visible
@@ -23,10 +25,15 @@ from sfiles.base.refusal import Refusal, why
 from sfiles.base.settings import load_settings
 from sfiles.cli import shell
 from sfiles.control import messages
-from sfiles.lmstudio import mcp_json
+from sfiles.lmstudio import mcp_json, sizing
+from sfiles.lmstudio.api import loaded_model
 from sfiles.reading import ripgrep
 
 _LITTLE_SPACE = 200 * 10**6
+
+
+class _Note(Refusal):
+    """Worth mending, though sfiles works without."""
 
 
 def doctor(data: DataFolder) -> int:
@@ -39,6 +46,7 @@ def doctor(data: DataFolder) -> int:
         "Server": _server,
         "Bridge": _bridge,
         "LM Studio": _lmstudio,
+        "Model": _model,
         "Chat plugin": _chat_plugin,
         "Search": _search,
         "Index": _index,
@@ -49,6 +57,8 @@ def doctor(data: DataFolder) -> int:
     for title, check in checks.items():
         try:
             finding = f"ok     {title}: {check(data)}"
+        except _Note as note:
+            finding = f"note   {title}: {note}"
         except (Refusal, OSError) as fault:
             finding, faults = f"FAULT  {title}: {fault}", faults + 1
         print(visible(finding), flush=True)
@@ -133,6 +143,19 @@ def _lmstudio(data: DataFolder) -> str:
             "Install LM Studio and open it once, then run `sfiles connect`.",
         )
     return mcp_json.verify(data)
+
+
+def _model(data: DataFolder) -> str:
+    try:
+        model = asyncio.run(loaded_model())
+    except Refusal as refusal:
+        return f"not known, as {refusal.reason} (optional: replies are sized to a known one)"
+    config = Config(data / "config.toml")
+    config.fitted_reply_chars = sizing.reply_chars(model)
+    found = f"{model}; replies hold up to {config.settings.reply_chars:,} characters"
+    if advice := sizing.advice(model):
+        raise _Note(f"{found}.", " ".join(advice))
+    return found
 
 
 def _chat_plugin(data: DataFolder) -> str:
