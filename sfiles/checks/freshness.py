@@ -2,24 +2,18 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from sfiles.access.paths import is_real_folder
 from sfiles.base.git import git_names
 from sfiles.base.refusal import Refusal
+from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS
 
 _MOST_ENTRIES = 100_000
 # What a run leaves behind must not make its own result stale.
-_BY_PRODUCTS = frozenset(
-    """
-    .git .hg .venv .tox .nox .cache .pytest_cache .ruff_cache .mypy_cache .hypothesis .coverage
-    .eslintcache .nyc_output .next .turbo .idea .DS_Store __pycache__ node_modules htmlcov
-    """.split()  # noqa: SIM905
-)
+_BY_PRODUCTS = SKIPPED_FOLDERS | {".coverage", ".eslintcache", ".DS_Store"}
 _BY_PRODUCT_ENDINGS = (".pyc", ".o", ".log", ".pid", ".swp", ".tsbuildinfo", ".egg-info")
-# Outside a repository nothing says what is generated, so these are assumed to be.
-_USUAL_OUTPUT = ("build", "dist", "target", "out", "coverage")
 
 
 def fingerprint(project: Path) -> str:
@@ -46,11 +40,11 @@ def fingerprint(project: Path) -> str:
     return digest.hexdigest()
 
 
-def _generated(project: Path) -> Sequence[str]:
+def _generated(project: Path) -> Iterable[str]:
     try:
         return git_names(project, "ls-files", "-z", "-oi", "--exclude-standard", "--directory")
-    except Refusal:
-        return _USUAL_OUTPUT
+    except Refusal:  # Outside a repository nothing says what is generated.
+        return GENERATED_FOLDERS
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, is_real_folder
+from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS
 from sfiles.checks.commands import Command, Role, digest_of
 from sfiles.checks.declared import program_command, text_of
 from sfiles.checks.git import git_commands
@@ -27,9 +28,7 @@ _TOOLCHAINS: dict[str, list[tuple[str, str, Role]]] = {
     ],
 }
 _MARKS = frozenset({".git", ".venv", "package.json", *MAKEFILES, *PYTHON_FILES, *_TOOLCHAINS})
-_NOT_OWN_CODE = frozenset(
-    {"node_modules", "site-packages", "vendor", "target", "dist", "build", "__pycache__"}
-)
+_NOT_OWN_CODE = SKIPPED_FOLDERS | GENERATED_FOLDERS
 _RESERVED = ("lmstudio-install", "lmstudio-log")
 # The search runs for every listing of the tools, so a huge grant must not slow it.
 _DEEPEST = 5

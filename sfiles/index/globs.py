@@ -1,6 +1,5 @@
 """Queries such as `src/**/*.{ts,tsx}`, newest hits first."""
 
-import fnmatch
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from sfiles.base.patterns import plain_globs
+from sfiles.base.globs import MOST_FORMS, Glob, Reached, plain_globs
 from sfiles.index.ground import Entry, Ground, Zone
 from sfiles.index.keys import fold, text_key
 from sfiles.index.scan import scan
@@ -16,7 +15,6 @@ from sfiles.index.table import Span
 
 _WILD = re.compile(r"\[.*\]|[*?]")
 _BETWEEN_GLOBS = re.compile(r"(?: *[,;|] *| or )(?=\*)")
-_MOST_FORMS = 32
 # Dates are not stored, so each hit costs a `stat`. Granted hits are all dated.
 _DATED_ELSEWHERE = 1000
 
@@ -30,7 +28,7 @@ def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
     # A space parts globs only after a suffix: `tax *.pdf` is not every PDF.
     query = re.sub(r"(\.\w+) +(?=\*)", r"\1,", query)
     forms = (part for form in plain_globs(query) for part in _BETWEEN_GLOBS.split(form))
-    globs = [_Glob(form) for form in islice(forms, _MOST_FORMS)]
+    globs = [_GlobSearch(form) for form in islice(forms, MOST_FORMS)]
     for zones in ground.layers:
         yield from _newest_first(
             entry
@@ -44,49 +42,32 @@ def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
             yield from _newest_first(batch)
 
 
-class _Glob:
-    """It may start at any folder, unless it starts with a slash. fnmatch cannot be made to hang."""
+class _GlobSearch:
+    """A glob may start at any folder, unless it starts with a slash."""
 
     def __init__(self, pattern: str) -> None:
-        *folders, name = pattern.rstrip("/").split("/")
-        if name == "**":
-            folders, name = [*folders, "**"], "*"
+        self._glob = Glob(pattern, anywhere=not pattern.startswith("/"))
         self._only_folders = pattern.endswith("/")
-        self._steps = folders if folders[:1] == [""] else ["**", *folders]
-        self._name_fits = re.compile(fnmatch.translate(name)).match
-        self._folder_fits = cache(self._follow)
-        literals = [text_key(piece) for piece in _WILD.split(f"/{name}/".replace("/", "\0"))]
+        self._reached = cache(self._follow)
+        *folders, name = self._glob.steps
+        self._names_folders = set(folders) != {"**"}
+        literals = [text_key(piece) for piece in _WILD.split(f"\0{name}\0")]
         self._needles = [piece for piece in literals if piece.strip(b"\0")] or [b"\0"]
 
     def entries(self, zone: Zone, span: Span) -> Iterator[Entry]:
-        table, anywhere = zone.table, set(self._steps) == {"**"}
+        table, glob = zone.table, self._glob
         for offset in scan(table, span, self._needles):
             folder, name = table.entry(offset)
-            if (
-                name.rstrip(b"/")
-                and (name.endswith(b"/") or not self._only_folders)
-                and self._name_fits(fold(os.fsdecode(name.rstrip(b"/"))))
-                and (anywhere or len(self._steps) in self._folder_fits(folder))
-            ):
-                yield folder, name
+            if name.rstrip(b"/") and (name.endswith(b"/") or not self._only_folders):
+                reached = self._reached(folder) if self._names_folders else glob.start
+                if glob.ends_with(reached, fold(os.fsdecode(name.rstrip(b"/")))):
+                    yield folder, name
 
-    def _follow(self, folder: bytes) -> frozenset[int]:
-        """Each count of steps that can use up the folder's path."""
-        steps = self._steps
-        if not folder:
-            counts = {0}
-        else:
-            above, slash, last = folder[:-1].rpartition(b"/")
-            name = fold(os.fsdecode(last))
-            counts = {
-                count + (steps[count] != "**")
-                for count in self._folder_fits(above + slash)
-                if count < len(steps) and fnmatch.fnmatchcase(name, steps[count])
-            }
-        for count, step in enumerate(steps):
-            if step == "**" and count in counts:
-                counts.add(count + 1)
-        return frozenset(counts)
+    def _follow(self, folder: bytes) -> Reached:
+        above, slash, last = folder[:-1].rpartition(b"/")
+        if not last:
+            return self._glob.start
+        return self._glob.after(self._reached(above + slash), fold(os.fsdecode(last)))
 
 
 def _newest_first(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -4,9 +4,6 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-# Names that begin with a dot are skipped as well.
-SKIPPED = frozenset({b"node_modules/", b"__pycache__/", b"lost+found/"})
-
 
 class Scope(NamedTuple):
     """What the indexer is told. A root is indexed even if it lies in a skipped folder."""

@@ -6,13 +6,15 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 
-from sfiles.index.scope import SKIPPED, Scope
+from sfiles.base.skipped import SKIPPED_FOLDERS
+from sfiles.index.scope import Scope
 
 # A folder's stamp, and its names, each after a NUL. Folders come first and end in a slash.
 Listing = tuple[float, bytes]
 UNTRUSTED = 0.0
 # A second change within one tick of a coarse clock would leave a folder's time as it is.
 SETTLING_SECONDS = 3.0
+_SKIPPED = {f"{name}/".encode() for name in SKIPPED_FOLDERS}
 
 
 def walk(
@@ -69,7 +71,7 @@ def listed(folder: bytes, status: os.stat_result, is_root: bool) -> Listing:
                     files.append(entry.name)
                 elif entry.is_dir(follow_symlinks=False):
                     name = entry.name + b"/"
-                    if name[:1] != b"." and name not in SKIPPED and not _is_hidden(entry):
+                    if name[:1] != b"." and name not in _SKIPPED and not _is_hidden(entry):
                         folders.append(name)
     except OSError:
         return UNTRUSTED, b""

@@ -16,13 +16,13 @@ from pathlib import Path
 from sfiles.access import secrets
 from sfiles.access.gate import Checked, Gate, is_placeholder
 from sfiles.access.paths import is_real_folder
+from sfiles.base.skipped import SKIPPED_FOLDERS
 from sfiles.reading import ripgrep
-from sfiles.reading.globs import Glob
+from sfiles.reading.file_filter import FileFilter
 from sfiles.reading.kinds import DOCUMENT_SUFFIXES
 from sfiles.reading.query import Query
 
 HAS_CLOUD_FILES = sys.platform in ("win32", "darwin")
-_NEVER_SEARCHED = (".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__")
 _SURELY_BINARY = (".pyc", ".so", ".o", ".a", ".mo", ".class", ".jpg", ".jpeg", ".ttf", ".gz")
 
 # ripgrep says what it passed over, and why, only in its debug log. Reading that log spares a second
@@ -47,7 +47,7 @@ class Candidates:
 
 
 def find_candidates(
-    gate: Gate, folder: Checked, query: Query, glob: Glob, deadline: float
+    gate: Gate, folder: Checked, query: Query, glob: FileFilter, deadline: float
 ) -> Candidates:
     root = folder.rule.path
     inner = Path(*folder.path.parts[len(root.parts) :])
@@ -102,7 +102,7 @@ def find_candidates(
 def _ignore_options(root: Path, inner: Path) -> Iterator[str]:
     """Ignore files count only inside the grant: one in the home folder may well say `*`."""
     yield from ("--hidden", "--no-require-git", "--no-ignore-parent", "--no-ignore-global")
-    yield from (f"--glob=!{name}" for name in (*_NEVER_SEARCHED, *secrets.SECRET_FOLDERS))
+    yield from (f"--glob=!{name}" for name in (*SKIPPED_FOLDERS, *secrets.SECRET_FOLDERS))
     for above in reversed(inner.parents):
         for name in (".gitignore", ".ignore"):
             rules = (above / name).as_posix()
@@ -110,7 +110,7 @@ def _ignore_options(root: Path, inner: Path) -> Iterator[str]:
                 yield f"--ignore-file={rules}"
 
 
-def _type_options(glob: Glob) -> Iterator[str]:
+def _type_options(glob: FileFilter) -> Iterator[str]:
     """Unlike ripgrep's globs, its types leave folders and ignore rules alone. The last one wins."""
     types = {
         "wanted": [f"*{_any_case(suffix)}" for suffix in glob.suffixes],
@@ -152,7 +152,7 @@ def _placeholders(folder: Path, closed: list[Path], deadline: float) -> Iterator
             for entry in entries:
                 with suppress(OSError):
                     is_searched = (
-                        entry.name not in _NEVER_SEARCHED and inner / entry.name not in closed
+                        entry.name not in SKIPPED_FOLDERS and inner / entry.name not in closed
                     )
                     if is_placeholder(entry.stat(follow_symlinks=False)):
                         yield inner / entry.name

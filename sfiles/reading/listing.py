@@ -13,13 +13,13 @@ from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, one_line, shortened, show_path, show_size, show_time
 from sfiles.base.encoding import NotText, detect
 from sfiles.base.refusal import Refusal, why
-from sfiles.reading.kinds import kind_of
+from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS
+from sfiles.documents.formats import format_of
 from sfiles.reading.wording import joined, short_path
 
 _MOST_ENTRIES = 300
 _OUTLINE_FOLDERS = 40
 _OUTLINE_NAMES = 12
-_NOT_OUTLINED = {"node_modules", "__pycache__", "venv"}
 
 Entry = os.DirEntry[str]
 
@@ -87,7 +87,7 @@ def _is_folder(entry: Entry) -> bool:
 
 
 def _name(entry: Entry) -> str:
-    return one_line(entry.name) + "/" * _is_folder(entry)
+    return one_line(entry.name) + ("/" if _is_folder(entry) else "")
 
 
 def _row(gate: Gate, entry: Entry) -> str:
@@ -123,8 +123,8 @@ def _kind(file: Checked) -> str:
     try:
         with file.open() as opened:
             start = opened.read(8192)
-        if kind := kind_of(file.path, start[:1024]):
-            return kind
+        if found := format_of(file.path.name, start[:1024]):
+            return found.kind
         detect(start)
     except NotText:
         return "binary file"
@@ -156,7 +156,7 @@ def _first_within(texts: list[str], room: int, gap: int) -> list[str]:
 def _peek(gate: Gate, entry: Entry) -> list[Entry]:
     """What is in a folder, unless it is a tool's own, a secret or a junction."""
     path = Path(entry.path)
-    if not entry.name.startswith(".") and entry.name not in _NOT_OUTLINED:
+    if not entry.name.startswith(".") and entry.name not in SKIPPED_FOLDERS | GENERATED_FOLDERS:
         with suppress(OSError):
             if (checked := gate.passes(path)) and checked.path == path:
                 return _entries(gate, path)

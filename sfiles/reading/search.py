@@ -12,7 +12,7 @@ from sfiles.access.paths import within
 from sfiles.base.display import counted, one_line, shortened
 from sfiles.base.refusal import Refusal
 from sfiles.reading.candidates import Candidates, find_candidates
-from sfiles.reading.globs import Glob
+from sfiles.reading.file_filter import FileFilter
 from sfiles.reading.hits import Finder, Hit, Text
 from sfiles.reading.kinds import DOCUMENT_SUFFIXES
 from sfiles.reading.lines import Line
@@ -88,7 +88,7 @@ def _page_size(budget: int) -> int:
 
 def _candidates(finder: Finder, folders: Sequence[Checked]) -> dict[Path, Candidates]:
     """Keyed by folder. A grant inside a denied folder gets a run of its own."""
-    gate, glob = finder.gate, Glob(finder.query.glob)
+    gate, glob = finder.gate, FileFilter(finder.query.glob)
     inner = [root for root in gate.roots() if any(within(root.path, f.path) for f in folders)]
     found: dict[Path, Candidates] = {}
     for folder in dict.fromkeys([*folders, *inner]):

@@ -11,7 +11,7 @@ from sfiles.access.rules import Rule
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.reading import candidates
-from sfiles.reading.globs import Glob
+from sfiles.reading.file_filter import FileFilter
 from sfiles.reading.search import Query, search
 from tests.needs import posix_only
 from tests.reading.samples import docx, numbered, paragraph, pdf
@@ -156,7 +156,7 @@ def test_closed_places_are_not_read_and_leave_no_trace(put, shop, home, denied):
         put(f"{folder}/a.txt", "needle")
         put(f"{folder}/broken.pdf", "%PDF-")
     put(".env", "needle")
-    found = candidates.find_candidates(gate, root, query, Glob("**"), time.monotonic() + 60)
+    found = candidates.find_candidates(gate, root, query, FileFilter("**"), time.monotonic() + 60)
     assert found == candidates.Candidates()
     put(".env.local", "needle\n" * 100)
     assert search(gate, [root], query, 8000) == before

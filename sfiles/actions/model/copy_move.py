@@ -2,9 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -15,14 +14,13 @@ from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import one_line, show_numbers
-from sfiles.base.patterns import plain_globs
+from sfiles.base.globs import expand
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
 from sfiles.changes import trees
 from sfiles.changes.proposal import NewFolder, Proposal
 
 _MAGIC = re.compile(r"[*?\[{]")
-_MOST_CHOICES = 64
 
 
 def copy_files(
@@ -136,7 +134,8 @@ def _matches(
     while pattern[1:] and (inner := gate.passes(base / pattern[0])) and inner.path.is_dir():
         base, pattern = inner.path, pattern[1:]
     matches: dict[Path, Checked] = {}
-    for path in islice(_glob(gate, base, pattern), trees.MOST_FILES + 1):
+    fitting = expand("/".join(pattern), base, partial(_open_names, gate))
+    for path in islice(fitting, trees.MOST_FILES + 1):
         if any(folder in matches for folder in path.parents) or gate.hides(path):
             continue
         if file := gate.passes(path):
@@ -148,19 +147,8 @@ def _matches(
     return [(file, path.relative_to(base)) for path, file in matches.items()]
 
 
-def _glob(gate: Gate, folder: Path, pattern: tuple[str, ...]) -> Iterator[Path]:
-    """Like Path.glob, but it never enters a link or a closed folder, and ignores case."""
-    first, rest = pattern[0], pattern[1:]
-    choices = list(islice(plain_globs(first.casefold()), _MOST_CHOICES))
-    if first == "**":
-        yield from _glob(gate, folder, rest or ("*",))
-    for name in sorted(names_in(folder)):
-        path = folder / name
-        if name in READ_ONLY_FOLDERS or (name[0] == "." and first[0] != "."):
-            continue
-        if first != "**" and not any(fnmatchcase(name.casefold(), c) for c in choices):
-            continue
-        if first != "**" and not rest:
-            yield path
-        elif path.is_dir() and not path.is_symlink() and gate.passes(path):
-            yield from _glob(gate, path, pattern if first == "**" else rest)
+def _open_names(gate: Gate, folder: Path) -> list[str]:
+    """None from a link or a closed folder."""
+    if folder.is_symlink() or not folder.is_dir() or not gate.passes(folder):
+        return []
+    return [name for name in names_in(folder) if name not in READ_ONLY_FOLDERS]
