@@ -32,10 +32,10 @@ from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.settings import Settings
 from sfiles.index.names import NameIndex
-from sfiles.index.shelf import Shelf
+from sfiles.index.storage import Storage
 from sfiles.index.supervisor import start_indexer
 from sfiles.index.sweeper import EVERY_SECONDS, IDLE_SHARE, PATIENCE_SECONDS
-from sfiles.index.view import View
+from sfiles.index.visibility import Visibility
 from sfiles.index.walk import SETTLING_SECONDS
 
 SIZES = (50_000, 500_000)
@@ -78,16 +78,16 @@ class Bench:
 
     def builds(self) -> Iterator[list[str]]:
         """Both are whole processes, start-up included."""
-        shelf, scope = Shelf(str(self.data / "names")), View(self.gate, Settings()).scope
+        storage, scope = Storage(str(self.data / "names")), Visibility(self.gate, Settings()).scope
         command = ["updatedb", "-l", "0", "-U", str(self.home), "-o", str(self.database)]
         command += ["--prunepaths=", "--prunefs=", "--prunenames=", "--prune-bind-mounts=no"]
 
         def ours(afresh: bool) -> None:
             if afresh:
                 self.index.reindex()
-            with start_indexer(shelf, scope) as child:
+            with start_indexer(storage, scope) as child:
                 child.wait()
-            assert shelf.covers(scope)
+            assert storage.covers(scope)
 
         def theirs(afresh: bool) -> None:
             if afresh:

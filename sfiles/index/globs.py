@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 
 from sfiles.base.globs import MOST_FORMS, Glob, Reached, plain_globs
-from sfiles.index.ground import Entry, Ground, Zone
+from sfiles.index.area import Entry, SearchArea, Section
 from sfiles.index.keys import fold, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Span
@@ -23,21 +23,26 @@ def is_glob(query: str) -> bool:
     return bool(_WILD.search(query) or re.search(r"\{.*,.*\}", query))
 
 
-def by_glob(ground: Ground, query: str) -> Iterator[Entry]:
+def by_glob(area: SearchArea, query: str) -> Iterator[Entry]:
     """Granted hits come before the others. An entry may be yielded more than once."""
     # A space parts globs only after a suffix: `tax *.pdf` is not every PDF.
     query = re.sub(r"(\.\w+) +(?=\*)", r"\1,", query)
     forms = (part for form in plain_globs(query) for part in _BETWEEN_GLOBS.split(form))
     globs = [_GlobSearch(form) for form in islice(forms, MOST_FORMS)]
-    for zones in ground.layers:
+    for sections in area.layers:
         yield from _newest_first(
             entry
-            for zone in zones
-            for span in zone.granted
+            for section in sections
+            for span in section.granted
             for glob in globs
-            for entry in glob.entries(zone, span)
+            for entry in glob.entries(section, span)
         )
-        rest = (entry for zone in zones for g in globs for entry in g.entries(zone, zone.whole))
+        rest = (
+            entry
+            for section in sections
+            for g in globs
+            for entry in g.entries(section, section.whole)
+        )
         while batch := list(islice(rest, _DATED_ELSEWHERE)):
             yield from _newest_first(batch)
 
@@ -54,8 +59,8 @@ class _GlobSearch:
         literals = [text_key(piece) for piece in _WILD.split(f"\0{name}\0")]
         self._needles = [piece for piece in literals if piece.strip(b"\0")] or [b"\0"]
 
-    def entries(self, zone: Zone, span: Span) -> Iterator[Entry]:
-        table, glob = zone.table, self._glob
+    def entries(self, section: Section, span: Span) -> Iterator[Entry]:
+        table, glob = section.table, self._glob
         for offset in scan(table, span, self._needles):
             folder, name = table.entry(offset)
             if name.rstrip(b"/") and (name.endswith(b"/") or not self._only_folders):

@@ -1,6 +1,6 @@
 """The child process: one pass over the scope, which brings `names/` up to date.
 
-It reads its orders from stdin and writes `names folders current-folder-in-hex` lines. When stdin
+It reads its scope from stdin and writes `names folders current-folder-in-hex` lines. When stdin
 closes, as it does however the app ends, it saves what it has and leaves.
 """
 
@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import chain
 
 from sfiles.index.scope import Scope
-from sfiles.index.shelf import Shelf, Summary
+from sfiles.index.storage import Storage, Summary
 from sfiles.index.table import Table, make_part
 from sfiles.index.walk import Listing, listed, same, stamp, walk
 
@@ -24,8 +24,8 @@ LEAVING_SECONDS = 3.0
 
 
 class Indexer:
-    def __init__(self, shelf: Shelf, scope: Scope) -> None:
-        self._shelf = shelf
+    def __init__(self, storage: Storage, scope: Scope) -> None:
+        self._storage = storage
         self._scope = scope
         self._parts: list[str] = []
         self._stored_rows = 0
@@ -61,15 +61,15 @@ class Indexer:
 
     def _load(self) -> list[Table]:
         tables: list[Table] = []
-        for name in self._shelf.parts():
-            if part := self._shelf.load(name):
+        for name in self._storage.parts():
+            if part := self._storage.load(name):
                 self._parts.append(name)
                 tables += part
         return tables
 
     def _is_current(self, tables: list[Table]) -> bool:
         """Half the cost of a walk, for the many passes in which nothing has changed."""
-        summary, roots = self._shelf.summary(), self._scope.roots
+        summary, roots = self._storage.summary(), self._scope.roots
         if not summary or (summary.finished, summary.parts) != (tuple(self._scope), self._parts):
             return False
         if any(
@@ -89,15 +89,15 @@ class Indexer:
 
     def _save(self, listings: dict[bytes, Listing]) -> None:
         if listings:
-            self._parts.append(self._shelf.add(make_part(listings, self._scope.home)))
+            self._parts.append(self._storage.add(make_part(listings, self._scope.home)))
             self._stored_rows += len(listings)
 
     def _save_progress(self) -> None:
         self._save(self._unsaved)
         self._unsaved.clear()
         # A refresh that is cut short leaves the index as whole as it was.
-        if not self._shelf.covers(self._scope):
-            self._shelf.summarize(Summary(self._names, len(self._reached), self._parts, None))
+        if not self._storage.covers(self._scope):
+            self._storage.summarize(Summary(self._names, len(self._reached), self._parts, None))
 
     def _finish(self) -> None:
         """Names that were deleted or closed off must leave the disk, so the parts are merged."""
@@ -108,9 +108,9 @@ class Indexer:
         else:
             self._save(self._unsaved)
         summary = Summary(self._names, len(self._reached), self._parts, tuple(self._scope))
-        if summary != self._shelf.summary():
-            self._shelf.summarize(summary)
-        self._shelf.keep_only([*self._parts, "summary"])
+        if summary != self._storage.summary():
+            self._storage.summarize(summary)
+        self._storage.keep_only([*self._parts, "summary"])
 
     def _report(self, folder: bytes) -> None:
         with suppress(OSError):  # the app has gone
@@ -141,7 +141,7 @@ def main() -> None:
     leave = threading.Event()
     threading.Thread(target=_leave_with_the_app, args=[leave], daemon=True).start()
     try:
-        Indexer(Shelf(folder), Scope(*fields)).run(leave)
+        Indexer(Storage(folder), Scope(*fields)).run(leave)
     except OSError as error:
         sys.exit(error.strerror or str(error))
 

@@ -11,13 +11,13 @@ from sfiles.base.display import show_path
 from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder, real
 from sfiles.base.settings import Settings
-from sfiles.index.ground import Ground
+from sfiles.index.area import SearchArea
 from sfiles.index.hits import Found, Hit
-from sfiles.index.shelf import Shelf
+from sfiles.index.storage import Storage
 from sfiles.index.supervisor import Progress, Supervisor, stored_progress
 from sfiles.index.sweeper import Sweeper
 from sfiles.index.table import Part
-from sfiles.index.view import View, folder_bytes
+from sfiles.index.visibility import Visibility, folder_bytes
 
 __all__ = ["Found", "Hit", "NameIndex", "Progress"]
 
@@ -29,22 +29,22 @@ class NameIndex:
         self._gate = gate
         self._settings = settings
         self._events = events
-        self._shelf = Shelf(str(data / "names"))
+        self._storage = Storage(str(data / "names"))
         self._supervisor: Supervisor | None = None
         self._paused = False
-        self._last_view: View | None = None
+        self._last_visible: Visibility | None = None
         # Held by queries alone, so that a slow disk never holds up the other calls.
         self._query_lock = threading.Lock()
         self._loaded: dict[str, Part] = {}
         self._parts: list[Part] = []
-        self._sweeper = Sweeper(self._view)
+        self._sweeper = Sweeper(self._visible)
 
     def start(self) -> None:
         if self._supervisor:
             return
-        if not os.path.exists(self._shelf.folder):
+        if not os.path.exists(self._storage.folder):
             self._announce()
-        supervisor = Supervisor(self._shelf, lambda: self._view().scope, self._events)
+        supervisor = Supervisor(self._storage, lambda: self._visible().scope, self._events)
         supervisor.start(self._paused)
         self._supervisor = supervisor
 
@@ -70,7 +70,7 @@ class NameIndex:
         if supervisor := self._supervisor:
             supervisor.discard()
         else:
-            self._shelf.keep_only([])
+            self._storage.keep_only([])
 
     def touched(self, paths: Iterable[Path]) -> None:
         """These were just made, moved or removed. The next query will know."""
@@ -79,7 +79,9 @@ class NameIndex:
     def progress(self) -> Progress:
         if supervisor := self._supervisor:
             return supervisor.progress
-        return replace(stored_progress(self._shelf, self._view().scope, False), paused=self._paused)
+        return replace(
+            stored_progress(self._storage, self._visible().scope, False), paused=self._paused
+        )
 
     def find(self, query: str, folder: Path | None = None, limit: int = 50) -> Found:
         """Blocks, so call it from a thread."""
@@ -89,11 +91,11 @@ class NameIndex:
             # Asked before the parts are read, as the indexer may finish in between.
             building = self._is_building()
             self._load_parts()
-            view, parts = self._view(), self._parts
-        swept = self._sweeper.swept(view, parts, building)
+            visible, parts = self._visible(), self._parts
+        swept = self._sweeper.swept(visible, parts, building)
         inside = folder_bytes(real(folder)) if folder else None
-        ground = Ground(swept.parts, tuple(view.granted), inside)
-        hits, corrected = Search(ground, view, swept.reached, limit + 1).answer(query)
+        area = SearchArea(swept.parts, tuple(visible.granted), inside)
+        hits, corrected = Search(area, visible, swept.reached, limit + 1).answer(query)
         unfinished = building or self._is_building() or swept.reached is None
         return Found(tuple(hits[:limit]), corrected, len(hits) > limit, unfinished)
 
@@ -101,34 +103,34 @@ class NameIndex:
         supervisor = self._supervisor
         return supervisor is not None and supervisor.progress.state == "building"
 
-    def _view(self) -> View:
-        view, settings = self._last_view, self._settings()
-        if not view or view.rules is not self._gate.rules.all or view.settings != settings:
-            view = self._last_view = View(self._gate, settings)
-        return view
+    def _visible(self) -> Visibility:
+        visible, settings = self._last_visible, self._settings()
+        if not visible or visible.rules is not self._gate.rules.all or visible.settings != settings:
+            visible = self._last_visible = Visibility(self._gate, settings)
+        return visible
 
     def _load_parts(self) -> None:
         """Has the indexer rebuild any that turn out to be lost or damaged."""
-        names = self._shelf.parts()
+        names = self._storage.parts()
         if self._parts and names == list(self._loaded):
             return
         for _ in range(3):  # a merge may remove a part between its listing and its reading
-            loaded = {name: self._loaded.get(name) or self._shelf.load(name) for name in names}
+            loaded = {name: self._loaded.get(name) or self._storage.load(name) for name in names}
             if all(loaded.values()):
                 break
-            names = self._shelf.parts()
+            names = self._storage.parts()
         if list(loaded) != list(self._loaded):
             self._loaded = {name: part for name, part in loaded.items() if part}
             self._parts = list(self._loaded.values())
         supervisor = self._supervisor
         seems_ready = supervisor is not None and supervisor.progress.state == "ready"
-        if seems_ready and not self._shelf.covers(self._view().scope):
+        if seems_ready and not self._storage.covers(self._visible().scope):
             self.rescope()
 
     def _announce(self) -> None:
-        view = self._view()
-        if wide := view.scope.roots[len(view.granted) :]:
-            is_home = wide[0] == view.scope.home
+        visible = self._visible()
+        if wide := visible.scope.roots[len(visible.granted) :]:
+            is_home = wide[0] == visible.scope.home
             place = "your home folder" if is_home else show_path(Path(os.fsdecode(wide[0])))
             self._events.publish(
                 "notice",

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
+from sfiles.index.area import Entry, SearchArea
 from sfiles.index.globs import by_glob, is_glob
-from sfiles.index.ground import Entry, Ground
 from sfiles.index.hits import Hit
 from sfiles.index.keys import fold
 from sfiles.index.spellings import further_spellings, spellings
 from sfiles.index.typos import corrections
-from sfiles.index.view import View, is_private
+from sfiles.index.visibility import Visibility, is_private
 from sfiles.index.words import ANYWHERE, BY_ACCIDENT, by_words
 
 _LONGEST = 500
@@ -26,20 +26,20 @@ _STARRED_WORD = re.compile(r"(?:\*\*/)?\*([\w'&-]+)\*(\.\w+)?")
 class Search:
     """`reached` holds the granted folders that can be reached without following a link."""
 
-    ground: Ground
-    view: View
+    area: SearchArea
+    visible: Visibility
     reached: Set[bytes] | None
     wanted: int
 
     def answer(self, query: str) -> tuple[list[Hit], str]:
         """Tries ever looser readings. Returns the hits, and the correction if one was needed."""
-        home = fold(os.fsdecode(self.view.scope.home))
+        home = fold(os.fsdecode(self.visible.scope.home))
         query = fold(query[:_LONGEST]).replace("\0", " ").replace("\\", "/").strip(" \t\r\n\"'`")
         query = query.removeprefix("./")
         if query.startswith("~/"):
             query = home + query[2:]
         if is_glob(query):
-            _, hits = self._shown((0, entry) for entry in by_glob(self.ground, query))
+            _, hits = self._shown((0, entry) for entry in by_glob(self.area, query))
             if word := _STARRED_WORD.fullmatch(query):
                 query = f"{word[1]} {word[2] or ''}"
             if hits or ("*" in query and " " not in query):
@@ -49,11 +49,11 @@ class Search:
         if not hits and "." in query.lstrip("."):  # `tax.pdf` for `tax 2023.pdf`
             fit, hits = self._by_words(" .".join(query.rsplit(".", 1)))
         if fit >= ANYWHERE or (query.isalpha() and len(hits) < min(_FEW, self.wanted)):
-            further = further_spellings(self.ground, query)
-            if any(by_words(self.ground, ["", *further], self.wanted)):
+            further = further_spellings(self.area, query)
+            if any(by_words(self.area, ["", *further], self.wanted)):
                 fit, hits = self._by_words(query, further)
         if fit >= BY_ACCIDENT:
-            for group in corrections(self.ground, query):
+            for group in corrections(self.area, query):
                 # Of two that fit as well, the commoner is likelier.
                 tries = [(*self._by_words(mended), mended) for mended in group]
                 if better := [tried for tried in tries if tried[0] < BY_ACCIDENT]:
@@ -61,7 +61,7 @@ class Search:
         return hits, ""
 
     def _by_words(self, query: str, further: Sequence[str] = ()) -> tuple[int, list[Hit]]:
-        return self._shown(by_words(self.ground, [*spellings(query), *further], self.wanted))
+        return self._shown(by_words(self.area, [*spellings(query), *further], self.wanted))
 
     def _shown(self, entries: Iterable[tuple[int, Entry]]) -> tuple[int, list[Hit]]:
         """The hits, after the best of their fits."""
@@ -79,7 +79,7 @@ class Search:
         return best, hits
 
     def _hit(self, folder: bytes, name: bytes) -> Hit | None:
-        if self._is_behind_link(folder) and folder + name not in self.ground.granted:
+        if self._is_behind_link(folder) and folder + name not in self.area.granted:
             return None
         text = os.fsdecode(folder + name.rstrip(b"/"))
         try:
@@ -90,7 +90,7 @@ class Search:
         if is_folder != name.endswith(b"/") or stat.S_ISLNK(status.st_mode):
             return None
         path = Path(text)
-        standing = self.view.standing(path)
+        standing = self.visible.standing(path)
         granted = standing == "granted"
         if standing == "hidden" or is_private(path, status, granted):
             return None
@@ -98,4 +98,4 @@ class Search:
 
     def _is_behind_link(self, folder: bytes) -> bool:
         unreached = self.reached is not None and folder not in self.reached
-        return unreached and folder.startswith(self.ground.granted)
+        return unreached and folder.startswith(self.area.granted)

@@ -61,8 +61,8 @@ def _next_entry(keys: bytes, needle: bytes, place: int, stop: int) -> int:
 def _next_folder(table: Table, needle: bytes, place: int, last: int) -> tuple[int, int]:
     """The offsets between which lie the entries of the next folder with `needle` in its path."""
     first = bisect_right(table.starts, place) - 1
-    found = _find(table.trails, needle, table.trail_starts[first], table.trail_starts[last])
+    found = _find(table.path_keys, needle, table.path_starts[first], table.path_starts[last])
     if found < 0:
         return table.starts[last], table.starts[last]
-    number = bisect_right(table.trail_starts, found) - 1
+    number = bisect_right(table.path_starts, found) - 1
     return table.starts[number], table.starts[number + 1]

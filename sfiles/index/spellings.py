@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sfiles.index.ground import Ground
+from sfiles.index.area import SearchArea
 from sfiles.index.keys import BOND
 
 _LETTER, _SIGN = r"[^\W\d_]", r"[^\W_]"
@@ -26,33 +26,33 @@ def spellings(query: str) -> list[str]:
     return list(dict.fromkeys([typed, joined, parted]))
 
 
-def further_spellings(ground: Ground, query: str) -> list[str]:
+def further_spellings(area: SearchArea, query: str) -> list[str]:
     """Without its dots, or with one of its words broken up."""
     further = [query.replace(".", joint) for joint in ("", BOND) if "." in query.strip(".")]
     pieces = _WORD.split(query)
     if len(pieces) <= 2 * _MOST_WORDS + 1:
         for at in range(1, len(pieces), 2):
-            broken = islice(_broken(ground, pieces[at]), _MOST_TRIES)
+            broken = islice(_broken(area, pieces[at]), _MOST_TRIES)
             further += ["".join([*pieces[:at], word, *pieces[at + 1 :]]) for word in broken]
     return further
 
 
-def _broken(ground: Ground, word: str) -> Iterator[str]:
+def _broken(area: SearchArea, word: str) -> Iterator[str]:
     """Into initials, or into words that occur in names."""
     if len(word) <= 3:
         yield ".".join(word)
     for count in range(2, _MOST_PIECES + 1):
-        partings = [p for p in _partings(ground, word, count) if sum(len(x) == 1 for x in p) < 2]
+        partings = [p for p in _partings(area, word, count) if sum(len(x) == 1 for x in p) < 2]
         yield from map(BOND.join, partings)
         yield from (".".join(p) for p in partings if count == 2 and len(p[1]) in (2, 3))
         if partings:
             return
 
 
-def _partings(ground: Ground, word: str, count: int) -> Iterator[list[str]]:
+def _partings(area: SearchArea, word: str, count: int) -> Iterator[list[str]]:
     if count == 1:
-        yield from [[word]] if ground.has_word(word) else []
+        yield from [[word]] if area.has_word(word) else []
         return
     for cut in range(len(word) - count + 1, 0, -1):
-        if ground.has_word(word[:cut]):
-            yield from ([word[:cut], *rest] for rest in _partings(ground, word[cut:], count - 1))
+        if area.has_word(word[:cut]):
+            yield from ([word[:cut], *rest] for rest in _partings(area, word[cut:], count - 1))

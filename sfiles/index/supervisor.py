@@ -17,7 +17,7 @@ from sfiles.base.events import Events
 from sfiles.base.processes import child_environment, python_module
 from sfiles.index.indexer import LEAVING_SECONDS
 from sfiles.index.scope import Scope
-from sfiles.index.shelf import Shelf
+from sfiles.index.storage import Storage
 
 REFRESH_SECONDS = 600.0
 # A killed indexer is started again after each of these; then the user is told.
@@ -38,18 +38,18 @@ class Progress:
     total: int | None = None
 
 
-def stored_progress(shelf: Shelf, scope: Scope, running: bool) -> Progress:
+def stored_progress(storage: Storage, scope: Scope, running: bool) -> Progress:
     if not scope.roots:
         return Progress("off")
-    summary = shelf.summary()
+    summary = storage.summary()
     names, folders = (summary.names, summary.folders) if summary else (0, 0)
     total = names if summary and summary.finished else None
-    if shelf.covers(scope):
+    if storage.covers(scope):
         return Progress("ready", names=names, folders=folders, total=total)
     return Progress("building" if running else "off", names=names, folders=folders, total=total)
 
 
-def start_indexer(shelf: Shelf, scope: Scope) -> subprocess.Popen[bytes]:
+def start_indexer(storage: Storage, scope: Scope) -> subprocess.Popen[bytes]:
     """In a group of its own, so that Ctrl-C reaches only the app."""
     flags = 0
     if sys.platform == "win32":
@@ -65,16 +65,16 @@ def start_indexer(shelf: Shelf, scope: Scope) -> subprocess.Popen[bytes]:
     )
     assert child.stdin
     with suppress(OSError):  # it has died already, as its exit status will say
-        child.stdin.write(marshal.dumps((shelf.folder, tuple(scope))))
+        child.stdin.write(marshal.dumps((storage.folder, tuple(scope))))
         child.stdin.flush()
     return child
 
 
 class Supervisor:
-    """Every order ends the pass under way. The next one resumes from what that one saved."""
+    """Any change ends the pass under way. The next one resumes from what that one saved."""
 
-    def __init__(self, shelf: Shelf, scope: Callable[[], Scope], events: Events) -> None:
-        self._shelf = shelf
+    def __init__(self, storage: Storage, scope: Callable[[], Scope], events: Events) -> None:
+        self._storage = storage
         self._scope = scope
         self._events = events
         self._lock = threading.RLock()
@@ -85,7 +85,7 @@ class Supervisor:
         self.progress = Progress("off")
 
     def start(self, paused: bool) -> None:
-        self.progress = replace(stored_progress(self._shelf, self._scope(), True), paused=paused)
+        self.progress = replace(stored_progress(self._storage, self._scope(), True), paused=paused)
         self._thread.start()
 
     def stop(self) -> None:
@@ -125,7 +125,7 @@ class Supervisor:
             with self._lock:
                 self._woken.clear()
                 if self._discarding:
-                    self._shelf.keep_only([])
+                    self._storage.keep_only([])
                     self._discarding = False
                 if self._stopped:
                     return
@@ -134,7 +134,7 @@ class Supervisor:
             if fault := self._one_pass():
                 wait = next(retries, REFRESH_SECONDS)
                 if wait == REFRESH_SECONDS:
-                    self._give_up(fault)
+                    self._report_failure(fault)
             else:
                 retries = iter(_RETRY_SECONDS)
             self._woken.wait(wait)
@@ -143,11 +143,11 @@ class Supervisor:
         """Returns what went wrong, if anything."""
         scope = self._scope()
         if not scope.roots:
-            self._shelf.keep_only([])
+            self._storage.keep_only([])
         if self.progress.paused or not scope.roots:
             return ""
         try:
-            child = self._child = start_indexer(self._shelf, scope)
+            child = self._child = start_indexer(self._storage, scope)
         except OSError as error:
             return str(error)
         with self._lock:
@@ -170,7 +170,7 @@ class Supervisor:
             self._show_stored()
         return (last_words.decode("utf-8", "replace").strip() or "it was ended") if status else ""
 
-    def _give_up(self, fault: str) -> None:
+    def _report_failure(self, fault: str) -> None:
         with self._lock:
             if self.progress.state == "building":
                 self._show(replace(self.progress, state="off"))
@@ -196,7 +196,7 @@ class Supervisor:
                 )
 
     def _show_stored(self) -> None:
-        stored = stored_progress(self._shelf, self._scope(), True)
+        stored = stored_progress(self._storage, self._scope(), True)
         total = stored.total or self.progress.total
         if self._discarding and stored.state != "off":
             stored = Progress("building")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sfiles.base.locations import real
 from sfiles.index.table import Part, make_part
-from sfiles.index.view import View, folder_bytes
+from sfiles.index.visibility import Visibility, folder_bytes
 from sfiles.index.walk import UNTRUSTED, Listing, same, walk
 
 _MOST_FIRST = 200
@@ -25,23 +25,31 @@ class Swept(NamedTuple):
 class Sweep:
     def __init__(self) -> None:
         self._part: Part | None = None
-        self._view: View | None = None
+        self._visible: Visibility | None = None
         self._parts: Sequence[Part] = ()
         self._first: list[bytes] = []
         self._known: dict[bytes, Listing] = {}
         self._changed: dict[bytes, Listing] = {}
 
     def run(
-        self, view: View, parts: Sequence[Part], touched: list[Path], go_on: Callable[[], bool]
+        self,
+        visible: Visibility,
+        parts: Sequence[Part],
+        touched: list[Path],
+        go_on: Callable[[], bool],
     ) -> Swept | None:
         """`touched` folders are listed first, even hidden ones, and then new grants."""
         first = [folder_bytes(real(folder)) for folder in touched]
-        first += [root for root in view.granted if not self._view or root not in self._view.granted]
+        first += [
+            root
+            for root in visible.granted
+            if not self._visible or root not in self._visible.granted
+        ]
         self._first = list(dict.fromkeys(first + self._first))[:_MOST_FIRST]
-        if view is not self._view or parts is not self._parts:
-            self._rebase(view, parts)
+        if visible is not self._visible or parts is not self._parts:
+            self._rebase(visible, parts)
         reached, listed = set(), 0
-        for folder, listing, changed in walk(self._roots(view), view.scope, self._known):
+        for folder, listing, changed in walk(self._roots(visible), visible.scope, self._known):
             reached.add(folder)
             if changed:
                 self._known[folder] = self._changed[folder] = listing
@@ -53,30 +61,30 @@ class Sweep:
             self._part = None
         # The next walk gets to the others by itself.
         self._first = [folder for folder in self._first if b"/." in folder]
-        self._part = self._part or self._as_part(view)
+        self._part = self._part or self._as_part(visible)
         return Swept([self._part, *parts], reached)
 
-    def so_far(self, view: View, parts: Sequence[Part]) -> Swept:
+    def so_far(self, visible: Visibility, parts: Sequence[Part]) -> Swept:
         """For another thread, which cannot wait for `run` to end."""
-        return Swept([self._as_part(view), *parts], None)
+        return Swept([self._as_part(visible), *parts], None)
 
-    def _as_part(self, view: View) -> Part:
-        return make_part(_own_names(view.granted) | self._changed.copy(), view.scope.home)
+    def _as_part(self, visible: Visibility) -> Part:
+        return make_part(_own_names(visible.granted) | self._changed.copy(), visible.scope.home)
 
-    def _roots(self, view: View) -> list[bytes]:
-        granted = tuple(view.granted)
+    def _roots(self, visible: Visibility) -> list[bytes]:
+        granted = tuple(visible.granted)
         roots = [*(folder for folder in self._first if folder.startswith(granted)), *granted]
         return [root for root in roots if real(path := Path(os.fsdecode(root))) == path]
 
-    def _rebase(self, view: View, parts: Sequence[Part]) -> None:
+    def _rebase(self, visible: Visibility, parts: Sequence[Part]) -> None:
         stored: dict[bytes, Listing] = {}
         for table in (table for part in parts for table in part):
-            for root in view.granted:
+            for root in visible.granted:
                 stored.update(table.listings(root))
         changed = self._changed.items()
         self._changed = {f: listing for f, listing in changed if not same(listing, stored.get(f))}
         self._known = stored | self._changed
-        self._view, self._parts, self._part = view, parts, None
+        self._visible, self._parts, self._part = visible, parts, None
 
 
 def _own_names(roots: list[bytes]) -> dict[bytes, Listing]:

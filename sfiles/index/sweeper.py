@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sfiles.index.sweep import Sweep, Swept
 from sfiles.index.table import Part
-from sfiles.index.view import View
+from sfiles.index.visibility import Visibility
 
 EVERY_SECONDS = 3.0
 # No answer rests on a sweep that began longer ago than this.
@@ -24,38 +24,38 @@ IDLE_SHARE = 0.003
 
 
 class Sweeper:
-    """Its thread starts with a query. An order is anything that outdates the last sweep."""
+    """Its thread starts with a query. Whatever outdates the last sweep raises the version."""
 
-    def __init__(self, view: Callable[[], View]) -> None:
-        self._view = view
+    def __init__(self, visible: Callable[[], Visibility]) -> None:
+        self._visible = visible
         self._sweep = Sweep()
         self._changed = threading.Condition()
         self._running = self._ahead = False
         self._touched: deque[Path] = deque(maxlen=200)
-        self._asked_with: View | None = None
+        self._asked_with: Visibility | None = None
         self._parts: Sequence[Part] = ()
-        self._orders = self._waiting = 0
+        self._version = self._waiting = 0
         self._asked = self._spent = 0.0
-        # The last whole sweep, the orders that it obeyed, and when it began.
+        # The last whole sweep, the version that it saw, and when it began.
         self._swept: Swept | None = None
-        self._obeyed = 0
+        self._swept_version = 0
         self._began = 0.0
 
-    def swept(self, view: View, parts: Sequence[Part], building: bool) -> Swept:
+    def swept(self, visible: Visibility, parts: Sequence[Part], building: bool) -> Swept:
         """Waits if the last sweep is outdated. While `building`, most is left to the indexer."""
         with self._changed:
             asked = self._asked = time.monotonic()
             self._spent, self._ahead = 0.0, not building
-            if view is not self._asked_with or parts is not self._parts:
-                self._asked_with, self._parts = view, parts
-                self._order()
+            if visible is not self._asked_with or parts is not self._parts:
+                self._asked_with, self._parts = visible, parts
+                self._outdate()
             if not self._running:
                 threading.Thread(target=self._run, name="sweeper", daemon=True).start()
                 self._running = True
-            orders = self._orders
+            version = self._version
 
             def is_fresh() -> bool:
-                return self._obeyed >= orders and self._began > asked - HOLDS_SECONDS
+                return self._swept_version >= version and self._began > asked - HOLDS_SECONDS
 
             if not is_fresh():
                 self._changed.notify_all()
@@ -65,17 +65,17 @@ class Sweeper:
                 self._waiting -= 1
             if self._swept and is_fresh():
                 return self._swept
-        return self._sweep.so_far(view, parts)
+        return self._sweep.so_far(visible, parts)
 
     def touched(self, folders: Iterable[Path]) -> None:
         with self._changed:
             self._touched.extend(folders)
-            self._order()
+            self._outdate()
 
     def forget(self) -> None:
         with self._changed:
             self._sweep = Sweep()
-            self._order()
+            self._outdate()
 
     def stop(self) -> None:
         """Until the next query."""
@@ -83,8 +83,8 @@ class Sweeper:
             self._ahead = False
             self._changed.notify_all()
 
-    def _order(self) -> None:
-        self._orders += 1
+    def _outdate(self) -> None:
+        self._version += 1
         self._changed.notify_all()
 
     def _run(self) -> None:
@@ -99,7 +99,7 @@ class Sweeper:
         with self._changed:
             while self._is_wanted():
                 due = self._began + EVERY_SECONDS - time.monotonic()
-                if due <= 0 or self._obeyed < self._orders:
+                if due <= 0 or self._swept_version < self._version:
                     return True
                 self._changed.wait(due)
             self._end()
@@ -115,19 +115,22 @@ class Sweeper:
         idle = time.monotonic() - self._asked
         affordable = idle < PATIENCE_SECONDS or self._spent < idle * IDLE_SHARE
         return self._waiting > 0 or (
-            self._ahead and affordable and self._view() is self._asked_with
+            self._ahead and affordable and self._visible() is self._asked_with
         )
 
     def _sweep_once(self) -> None:
         with self._changed:
-            began, orders, sweep, parts = time.monotonic(), self._orders, self._sweep, self._parts
+            began, version, sweep, parts = time.monotonic(), self._version, self._sweep, self._parts
             touched = list(self._touched)
             self._touched.clear()
         swept = sweep.run(
-            self._view(), parts, touched, lambda: orders == self._orders and self._is_wanted()
+            self._visible(),
+            parts,
+            touched,
+            lambda: version == self._version and self._is_wanted(),
         )
         with self._changed:
             self._spent += time.monotonic() - began
             if swept:
-                self._swept, self._obeyed, self._began = swept, orders, began
+                self._swept, self._swept_version, self._began = swept, version, began
                 self._changed.notify_all()

@@ -28,18 +28,18 @@ class Table(NamedTuple):
 
     stamps: Sequence[float]
     starts: Sequence[int]  # where each folder's names begin, then where the last one's end
-    trail_starts: Sequence[int]
+    path_starts: Sequence[int]
     folders: list[bytes]
     names: bytes
     keys: bytes  # each name's key, at the name's own offset
-    trails: bytes  # the key of each folder's path, without the home folder's
+    path_keys: bytes  # the key of each folder's path, without the home folder's
     vocabulary: dict[int, str]  # the words of each length, with spaces between
 
     @classmethod
     def unpacked(cls, fields: Sequence[Any]) -> "Table":
         """marshal turns an array into bytes."""
-        stamps, starts, trail_starts, *rest = fields
-        return cls(array("d", stamps), array("q", starts), array("q", trail_starts), *rest)
+        stamps, starts, path_starts, *rest = fields
+        return cls(array("d", stamps), array("q", starts), array("q", path_starts), *rest)
 
     def span(self, folder: bytes) -> Span:
         after = folder[:-1] + b"0"  # "0" follows "/"
@@ -70,14 +70,14 @@ def make_part(listings: Mapping[bytes, Listing], home: bytes) -> Part:
     clutter: dict[bytes, bytes] = {}
     home_length = len(home) - 1
     for folder in sorted(listings):
-        trail = (folder[home_length:] if folder.startswith(home) else folder).lower()
-        kind = clutter if _CLUTTER.search(trail) else ordinary
-        kind[folder] = trail if trail.isascii() else name_key(trail) + b"/"
+        path_key = (folder[home_length:] if folder.startswith(home) else folder).lower()
+        kind = clutter if _CLUTTER.search(path_key) else ordinary
+        kind[folder] = path_key if path_key.isascii() else name_key(path_key) + b"/"
     return Part(_make_table(ordinary, listings), _make_table(clutter, listings))
 
 
-def _make_table(trail_of: dict[bytes, bytes], listings: Mapping[bytes, Listing]) -> Table:
-    folders, trails = list(trail_of), trail_of.values()
+def _make_table(key_of: dict[bytes, bytes], listings: Mapping[bytes, Listing]) -> Table:
+    folders, path_keys = list(key_of), key_of.values()
     rows = [listings[folder] for folder in folders]
     names = [row[1] for row in rows]
     keys = names.copy()
@@ -88,11 +88,11 @@ def _make_table(trail_of: dict[bytes, bytes], listings: Mapping[bytes, Listing])
     return Table(
         array("d", [row[0] for row in rows]),
         array("q", accumulate(map(len, names), initial=0)),
-        array("q", accumulate(map(len, trails), initial=0)),
+        array("q", accumulate(map(len, path_keys), initial=0)),
         folders,
         all_names,
         b"".join([*keys, b"\0"]).translate(ASCII_KEY),
-        b"".join(trails).translate(ASCII_KEY),
+        b"".join(path_keys).translate(ASCII_KEY),
         _vocabulary(all_names),
     )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, product
 
-from sfiles.index.ground import Ground
+from sfiles.index.area import SearchArea
 
 _WORD = re.compile(r"([^\W\d_]{3,})")
 _MOST_WORDS = 6
@@ -13,13 +13,13 @@ _MOST_TRIES = 10
 _DOUBT = 100
 
 
-def corrections(ground: Ground, query: str) -> Iterator[list[str]]:
+def corrections(area: SearchArea, query: str) -> Iterator[list[str]]:
     """In groups, likeliest first. Each group doubts one more word that does occur in names."""
     pieces = _WORD.split(query)
     words = pieces[1::2]
     if len(words) > _MOST_WORDS:
         return
-    choices = product(*(_choices(ground, word) for word in words))
+    choices = product(*(_choices(area, word) for word in words))
     readings = sorted((sum(cost for cost, _ in c), [word for _, word in c]) for c in choices)
     for _, group in groupby(readings[:_MOST_TRIES], lambda reading: reading[0] // _DOUBT):
         texts = []
@@ -30,14 +30,14 @@ def corrections(ground: Ground, query: str) -> Iterator[list[str]]:
         yield texts
 
 
-def _choices(ground: Ground, word: str) -> list[tuple[int, str]]:
+def _choices(area: SearchArea, word: str) -> list[tuple[int, str]]:
     """What the word could stand for, itself included, each with how unlikely that is."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     alike = " ".join(
         table.vocabulary.get(len(word) + extra, "")
-        for part in ground.parts
+        for part in area.parts
         for table in part
         for extra in (-1, 0, 1)
     ).split()

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from sfiles.index.ground import Entry, Ground, Zone
+from sfiles.index.area import Entry, SearchArea, Section
 from sfiles.index.keys import BOND, name_key, text_key
 from sfiles.index.scan import scan
 from sfiles.index.table import Table
@@ -16,19 +16,19 @@ WHOLE_NAME, FIRST_WORDS, PREFIX, WORD_STARTS, ANYWHERE, BY_ACCIDENT = range(6)
 _PARTLY_IN_FOLDER = 2  # so `2023/tax.pdf` beats `syntax 120234.txt` for `tax 2023`
 _HUMP = re.compile(rb"[a-z][A-Z]")
 
-# A zone's number, and an offset in its table.
+# A section's number, and an offset in its table.
 _Place = tuple[int, int]
 
 
-def by_words(ground: Ground, spellings: list[str], wanted: int) -> Iterator[tuple[int, Entry]]:
+def by_words(area: SearchArea, spellings: list[str], wanted: int) -> Iterator[tuple[int, Entry]]:
     """Yields each entry, perhaps more than once, with its fit. The first spelling is as typed."""
-    ordinary, clutter = ground.layers
+    ordinary, clutter = area.layers
 
     def hits(
-        zones: list[Zone], words: list[bytes], worst: int, handicap: float
+        sections: list[Section], words: list[bytes], worst: int, handicap: float
     ) -> Iterator[tuple[float, int, Entry | None]]:
         yield handicap, 0, None  # puts off the search until the merge gets this far
-        for fit, entry in _ranked(zones, words, wanted):
+        for fit, entry in _ranked(sections, words, wanted):
             if fit > worst:
                 return
             if worst == BY_ACCIDENT or _ends_words(words, name_key(entry[1])):
@@ -55,36 +55,38 @@ def _ends_words(words: list[bytes], key: bytes) -> bool:
     return all(re.search(re.escape(word) + rb"(?![a-z])", key) for word in broken)
 
 
-def _ranked(zones: list[Zone], words: list[bytes], size: int) -> Iterator[tuple[int, Entry]]:
+def _ranked(sections: list[Section], words: list[bytes], size: int) -> Iterator[tuple[int, Entry]]:
     """Ranking every hit would be the cost, so only a sample is, and a wider one on demand."""
     phrase = b" ".join(words)
     complete = False
     while not complete:
-        places, complete = _sample(zones, words, size)
+        places, complete = _sample(sections, words, size)
         ranked = []
         for number, offset in places:
-            zone = zones[number]
-            keys = zone.table.keys
+            section = sections[number]
+            keys = section.table.keys
             key = keys[offset + 1 : keys.find(b"\0", offset + 1)]
             named = words if len(words) == 1 else [word for word in words if word in key]
             if len(named) == len(words):
-                fit = _fit(zone.table, offset, key, phrase, words)
+                fit = _fit(section.table, offset, key, phrase, words)
             else:
-                fit = _fit(zone.table, offset, key, b" ".join(named), named)
+                fit = _fit(section.table, offset, key, b" ".join(named), named)
                 fit = max(fit, min(fit + _PARTLY_IN_FOLDER, ANYWHERE))
-            ranked.append((fit, not zone.grants(offset), len(key), number, offset))
+            ranked.append((fit, not section.grants(offset), len(key), number, offset))
         for fit, _, _, number, offset in sorted(ranked):
-            yield fit, zones[number].table.entry(offset)
+            yield fit, sections[number].table.entry(offset)
         size *= 8
 
 
-def _sample(zones: list[Zone], words: list[bytes], size: int) -> tuple[set[_Place], bool]:
+def _sample(sections: list[Section], words: list[bytes], size: int) -> tuple[set[_Place], bool]:
     """Hits of each good kind, granted ones first, and whether they are all that there are."""
     phrase = b" ".join(words)
     # A longer word is usually rarer, and so leaps further.
     words = sorted(set(words), key=lambda word: (-len(word), word))
-    whole = [(number, zone.whole) for number, zone in enumerate(zones)]
-    granted = [(number, span) for number, zone in enumerate(zones) for span in zone.granted]
+    whole = [(number, section.whole) for number, section in enumerate(sections)]
+    granted = [
+        (number, span) for number, section in enumerate(sections) for span in section.granted
+    ]
     places: set[_Place] = set()
 
     def gather(needles: list[bytes], most: int = size, folders_count: bool = False) -> bool:
@@ -92,7 +94,7 @@ def _sample(zones: list[Zone], words: list[bytes], size: int) -> tuple[set[_Plac
         hits = (
             (number, offset)
             for number, span in spans
-            for offset in scan(zones[number].table, span, needles, folders_count)
+            for offset in scan(sections[number].table, span, needles, folders_count)
         )
         found = list(islice(hits, most))
         places.update(found)
@@ -103,8 +105,8 @@ def _sample(zones: list[Zone], words: list[bytes], size: int) -> tuple[set[_Plac
         return places, True
     # Every hit up to the last one found is in hand, so the narrower needles start from there.
     last, offset = max(places)
-    reached = bisect_right(zones[last].table.starts, offset) - 1
-    rest = [(last, (reached, zones[last].whole[1])), *whole[last + 1 :]]
+    reached = bisect_right(sections[last].table.starts, offset) - 1
+    rest = [(last, (reached, sections[last].whole[1])), *whole[last + 1 :]]
     # A narrower needle is needed only where a wider one finds too much.
     for spans in (granted, rest):
         if spans is granted and not gather(words, folders_count=True):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -37,7 +36,7 @@ def program() -> str:
         os.path.dirname(sys.executable),
     ]
     paths = (Path(folder, "rg.exe" if sys.platform == "win32" else "rg") for folder in folders)
-    if found := next(filter(Path.is_file, paths), None) or shutil.which("rg"):
+    if found := next(filter(Path.is_file, paths), None):
         return str(found)
     raise Refusal("The search program, ripgrep, is missing.", "Ask the user to reinstall sfiles.")
 

@@ -9,8 +9,8 @@ import pytest
 
 from sfiles.index import indexer, supervisor, walk
 from sfiles.index.indexer import Indexer
-from sfiles.index.shelf import Shelf
-from sfiles.index.view import View
+from sfiles.index.storage import Storage
+from sfiles.index.visibility import Visibility
 
 
 @pytest.fixture
@@ -31,10 +31,10 @@ def run_pass(names, monkeypatch):
                 raise PermissionError
             return scandir(folder)
 
-        scope = View(names.gate, names.settings).scope
+        scope = Visibility(names.gate, names.settings).scope
         with monkeypatch.context() as patch:
             patch.setattr(os, "scandir", noting)
-            Indexer(Shelf(str(names.data / "names")), scope).run(leave)
+            Indexer(Storage(str(names.data / "names")), scope).run(leave)
         return listed
 
     return run
@@ -136,7 +136,7 @@ STUCK_APP = """
 import sys
 from sfiles.index import supervisor
 from sfiles.index.scope import Scope
-from sfiles.index.shelf import Shelf
+from sfiles.index.storage import Storage
 
 supervisor.python_module = lambda _: [sys.executable, "-c", '''
 import os, threading
@@ -145,7 +145,7 @@ indexer.LEAVING_SECONDS = 0
 indexer.Indexer.run = lambda *_: (print(os.getpid(), flush=True), threading.Event().wait())
 indexer.main()
 ''']
-child = supervisor.start_indexer(Shelf(sys.argv[1]), Scope([], b"/", [], []))
+child = supervisor.start_indexer(Storage(sys.argv[1]), Scope([], b"/", [], []))
 print(int(child.stdout.readline()), flush=True)
 input()
 """

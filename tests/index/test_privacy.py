@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from sfiles.access.rules import Rule
-from sfiles.index.view import View
+from sfiles.index.visibility import Visibility
 from tests.needs import posix_only
 
 
@@ -65,7 +65,7 @@ def test_the_deepest_rule_wins(names, gate, home):
     names.make(*(f"{place}/d/needle.txt" for place in [*places, "x/b", "x/a/b"]))
     for place, access in places.items():
         gate.rules.put(Rule(home / place, access))
-    view = View(gate, names.settings)
+    view = Visibility(gate, names.settings)
     for path in home.rglob("*"):
         expected = "hidden" if gate.hides(path) else "granted" if gate.passes(path) else "named"
         assert view.standing(path) == expected, path

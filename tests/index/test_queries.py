@@ -177,9 +177,9 @@ def test_a_scan_finds_what_a_plain_loop_finds(find, monkeypatch):
             (f"/{folder}/".encode(), name.encode())
             for folder, inside in tree.items()
             for name in inside
-            for key, trail in [(name_key(name.encode()), name_key(folder.encode()))]
+            for key, path_key in [(name_key(name.encode()), name_key(folder.encode()))]
             if any(needle in key for needle in needles)
-            and all(needle in key or (folders_count and needle in trail) for needle in needles)
+            and all(needle in key or (folders_count and needle in path_key) for needle in needles)
         ]
         assert sorted(map(table.entry, offsets)) == sorted(expected)
 

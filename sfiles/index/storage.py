@@ -26,7 +26,7 @@ class Summary(NamedTuple):
     finished: tuple[Any, ...] | None  # the scope that was walked to its end, if one was
 
 
-class Shelf:
+class Storage:
     def __init__(self, folder: str) -> None:
         self.folder = folder
 

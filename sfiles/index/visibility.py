@@ -17,7 +17,7 @@ Standing = Literal["granted", "named", "hidden"]
 _CLOUD_DRIVES = ("Library/Mobile Documents", "Library/CloudStorage")
 
 
-class View:
+class Visibility:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._gate = gate
         self.rules = rules = gate.rules.all
@@ -34,8 +34,8 @@ class View:
         self._roots = [*granted, *wide]
         closed = [rule.path for rule in rules if rule.access == "deny"]
         closed += [*gate.protected.folders, *self._never]
-        self._landmarks = {folded(place.name) for place in (*self._roots, *closed)}
-        self._landmarks |= self._never_names
+        self._rule_names = {folded(place.name) for place in (*self._roots, *closed)}
+        self._rule_names |= self._never_names
         self._asked: dict[tuple[str, ...], Standing] = {}
         self.granted = [folder_bytes(root) for root in granted if self._ask(root) == "granted"]
         self.scope = Scope(
@@ -53,7 +53,7 @@ class View:
         """
         parts = path.parts
         depth = len(parts)
-        while depth > 1 and folded(parts[depth - 1]) not in self._landmarks:
+        while depth > 1 and folded(parts[depth - 1]) not in self._rule_names:
             depth -= 1
         ancestor = parts[:depth]
         if ancestor not in self._asked:

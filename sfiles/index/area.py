@@ -12,7 +12,7 @@ Entry = tuple[bytes, bytes]
 
 
 @dataclass(frozen=True)
-class Zone:
+class Section:
     """The stretch of one table that is searched, and the granted stretches within it."""
 
     table: Table
@@ -28,17 +28,17 @@ class Zone:
 
 
 @dataclass(frozen=True)
-class Ground:
+class SearchArea:
     parts: Sequence[Part]
     granted: tuple[bytes, ...]
     folder: bytes | None
     _words: dict[str, bool] = field(default_factory=dict)
 
     @cached_property
-    def layers(self) -> list[list[Zone]]:
+    def layers(self) -> list[list[Section]]:
         """The ordinary folders, then the clutter."""
         layers = zip(*self.parts, strict=True)
-        return [[self._zone(table) for table in tables if table.folders] for tables in layers]
+        return [[self._section(table) for table in tables if table.folders] for tables in layers]
 
     def has_word(self, word: str) -> bool:
         """Whether some name holds it whole."""
@@ -47,7 +47,7 @@ class Ground:
             self._words[word] = any(word in alike for alike in known)
         return self._words[word]
 
-    def _zone(self, table: Table) -> Zone:
+    def _section(self, table: Table) -> Section:
         first, last = table.span(self.folder) if self.folder else (0, len(table.folders))
         granted: list[Span] = []
         reached = first
@@ -55,4 +55,4 @@ class Ground:
             if (start := max(start, reached)) < (end := min(end, last)):
                 granted.append((start, end))
                 reached = end
-        return Zone(table, (first, last), granted)
+        return Section(table, (first, last), granted)
