@@ -18,11 +18,9 @@ from sfiles.access.typed import names_in, refuse_windows_tricks, respell, tidy
 from sfiles.base.display import one_line, show_path
 from sfiles.base.locations import DataFolder, real
 from sfiles.base.refusal import Refusal, why
+from sfiles.base.skipped import is_placeholder as is_placeholder
 
 READ_ONLY_FOLDERS = frozenset({".git", "node_modules"})
-# Windows' offline and recall attributes, and macOS's dataless flag: opening would download it.
-_WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000
-_MACOS_PLACEHOLDER = 0x40000000
 _OPEN_FLAGS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
@@ -68,13 +66,6 @@ class Checked:
             raise Refusal(f"{self} is a pipe or device, not a regular file.", "Leave it alone.")
         if is_placeholder(status):
             raise Refusal(f"{self} is only in the cloud.", "Ask the user to download it.")
-
-
-def is_placeholder(status: os.stat_result) -> bool:
-    return bool(
-        getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
-        or getattr(status, "st_flags", 0) & _MACOS_PLACEHOLDER
-    )
 
 
 class Gate:

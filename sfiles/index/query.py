@@ -94,6 +94,8 @@ class Search:
         granted = standing == "granted"
         if standing == "hidden" or is_private(path, status, granted):
             return None
+        if not granted and self.visible.is_in_dot_folder(folder):
+            return None
         return Hit(path, is_folder, granted, status.st_mtime if granted else None)
 
     def _is_behind_link(self, folder: bytes) -> bool:

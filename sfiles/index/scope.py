@@ -12,6 +12,7 @@ class Scope(NamedTuple):
     home: bytes
     skipped_folders: list[bytes]
     skipped_names: list[str]
+    granted: tuple[bytes, ...] = ()
 
     def skip_test(self) -> Callable[[bytes], bool]:
         """Makes the test of whether a folder is skipped, which most pass by name alone."""

@@ -16,7 +16,7 @@ from sfiles.index.scope import Scope
 from sfiles.index.table import Part, Table
 
 # Change this with any stored field, or with what goes into one: older files are then rebuilt.
-_FORMAT = b"sfiles names 2\n"
+_FORMAT = b"sfiles names 3\n"
 
 
 class Summary(NamedTuple):

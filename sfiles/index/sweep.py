@@ -38,7 +38,7 @@ class Sweep:
         touched: list[Path],
         go_on: Callable[[], bool],
     ) -> Swept | None:
-        """`touched` folders are listed first, even hidden ones, and then new grants."""
+        """`touched` folders are listed first, and then new grants."""
         first = [folder_bytes(real(folder)) for folder in touched]
         first += [
             root
@@ -59,8 +59,7 @@ class Sweep:
         for gone in self._changed.keys() - reached:
             del self._changed[gone], self._known[gone]
             self._part = None
-        # The next walk gets to the others by itself.
-        self._first = [folder for folder in self._first if b"/." in folder]
+        self._first = []
         self._part = self._part or self._as_part(visible)
         return Swept([self._part, *parts], reached)
 

@@ -16,7 +16,7 @@ Span = tuple[int, int]
 
 _CLUTTER = re.compile(
     rb"/(?:site-packages|dist-packages|bower_components|vendor|third_party|pods|pkg/mod|build"
-    rb"|dist|target|obj|coverage|deriveddata|caches?)/|\.(?:app|photoslibrary)/"
+    rb"|dist|target|obj|coverage|deriveddata|caches?)/"
 )
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
 _HUMP = re.compile("[A-Z][a-z]{2,}")

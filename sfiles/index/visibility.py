@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 from typing import Literal
 
-from sfiles.access.gate import Gate, is_placeholder
+from sfiles.access.gate import Gate
 from sfiles.access.paths import folded, within
-from sfiles.access.secrets import is_secret
+from sfiles.access.secrets import SECRET_FOLDERS, is_secret
 from sfiles.access.typed import names_in
 from sfiles.base.locations import real
 from sfiles.base.settings import Settings
+from sfiles.base.skipped import is_placeholder
 from sfiles.index.scope import Scope, last_name
 
 Standing = Literal["granted", "named", "hidden"]
@@ -42,7 +43,8 @@ class Visibility:
             self.granted + [folder_bytes(root) for root in wide if self._ask(root) != "hidden"],
             folder_bytes(real(Path.home())),
             [os.fsencode(place.as_posix()).rstrip(b"/") + b"/" for place in closed],
-            sorted(last_name(os.fsencode(Path(entry).name)) for entry in bare),
+            sorted(SECRET_FOLDERS | {last_name(os.fsencode(Path(entry).name)) for entry in bare}),
+            tuple(self.granted),
         )
 
     def standing(self, path: Path) -> Standing:
@@ -60,6 +62,11 @@ class Visibility:
             self._asked[ancestor] = self._ask(Path(*ancestor))
         standing = self._asked[ancestor]
         return self._ask(path) if standing == "hidden" else standing
+
+    def is_in_dot_folder(self, folder: bytes) -> bool:
+        """Below the deepest root that holds it. A revoked grant leaves such names for a while."""
+        below = (folder[len(root) - 1 :] for root in self.scope.roots if folder.startswith(root))
+        return b"/." in folder and all(b"/." in rest for rest in below)
 
     def _ask(self, path: Path) -> Standing:
         depths = [len(root.parts) for root in self._roots if within(path, root)]

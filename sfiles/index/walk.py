@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 
-from sfiles.base.skipped import SKIPPED_FOLDERS
+from sfiles.base.skipped import SKIPPED_FOLDERS, is_bundle, is_placeholder
 from sfiles.index.scope import Scope
 
 # A folder's stamp, and its names, each after a NUL. Folders come first and end in a slash.
@@ -28,6 +28,8 @@ def walk(
     for root in dict.fromkeys(roots):
         if os.path.islink(root[:-1]):
             continue
+        # Dot folders hold a project's own files, but elsewhere only programs' settings.
+        enters_dots = root.startswith(scope.granted)
         queue = [root]
         for folder in queue:
             try:
@@ -43,7 +45,8 @@ def walk(
                 continue
             for name in names[1 : last_slash + 1].split(b"\0"):
                 inner = folder + name
-                if name and inner not in apart and not skips(inner):
+                is_open = enters_dots or not name.startswith(b".")
+                if name and is_open and inner not in apart and not skips(inner):
                     queue.append(inner)
 
 
@@ -60,7 +63,9 @@ def stamp(status: os.stat_result) -> float:
 
 
 def listed(folder: bytes, status: os.stat_result, is_root: bool) -> Listing:
-    """Without links and hidden folders. A virtual environment counts as empty."""
+    """Without links. A bundle, a virtual environment and a folder in the cloud count as empty."""
+    if is_placeholder(status) or (not is_root and is_bundle(os.fsdecode(folder))):
+        return UNTRUSTED, b""
     now = time.time()
     settled = min(abs(now - status.st_mtime), abs(now - status.st_ctime)) > SETTLING_SECONDS
     folders, files = [b""], []
@@ -71,7 +76,7 @@ def listed(folder: bytes, status: os.stat_result, is_root: bool) -> Listing:
                     files.append(entry.name)
                 elif entry.is_dir(follow_symlinks=False):
                     name = entry.name + b"/"
-                    if name[:1] != b"." and name not in _SKIPPED and not _is_hidden(entry):
+                    if name not in _SKIPPED and not _is_hidden(entry):
                         folders.append(name)
     except OSError:
         return UNTRUSTED, b""

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sfiles.access import secrets
-from sfiles.access.gate import Checked, Gate, is_placeholder
+from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import is_real_folder
-from sfiles.base.skipped import SKIPPED_FOLDERS
+from sfiles.base.skipped import SKIPPED_FOLDERS, is_placeholder
 from sfiles.reading import ripgrep
 from sfiles.reading.file_filter import FileFilter
 from sfiles.reading.kinds import DOCUMENT_SUFFIXES

@@ -10,10 +10,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from sfiles.access.gate import Checked, Gate, is_placeholder
+from sfiles.access.gate import Checked, Gate
 from sfiles.base.encoding import NotText, detect_file
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal
+from sfiles.base.skipped import is_placeholder
 from sfiles.reading.documents import searchable_texts
 from sfiles.reading.kinds import DOCUMENT_SUFFIXES
 from sfiles.reading.lines import Block, Line, as_text, blocks, blocks_of, every_line, matching

@@ -7,13 +7,13 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from sfiles.access.gate import Checked, Gate, is_placeholder
+from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded
 from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, one_line, shortened, show_path, show_size, show_time
 from sfiles.base.encoding import NotText, detect
 from sfiles.base.refusal import Refusal, why
-from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS
+from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS, is_placeholder
 from sfiles.documents.formats import format_of
 from sfiles.reading.wording import joined, short_path
 

@@ -1,5 +1,6 @@
 import os
 import sys
+from functools import partial
 
 import pytest
 
@@ -112,3 +113,28 @@ def test_odd_names_survive(names, home):
     names.build(*odd, "\u0301/\u0301")
     assert sorted(names.find("needle")) == sorted(names.find("needle*")) == sorted(odd)
     assert names.index.progress().names == 9
+
+
+def test_dot_folders_are_indexed_only_while_granted(names, gate, shop):
+    workflow = "code/shop/.github/workflows/ci.yml"
+    names.build(workflow, "code/shop/.git/ci.yml", "code/shop/.ssh/ci.yml", "a/.tool/ci.yml")
+    for query in (".github/workflows/*.yml", ".github/workflows/ci.yml", "ci.yml", "*.yml"):
+        assert names.find(query) == [workflow]
+    assert names.stored().count(b".ssh/") == 1  # its name, and no listing of it
+    gate.rules.remove(shop)
+    assert names.find("ci.yml") == names.find("github") == []
+
+
+def test_a_bundle_is_a_name_and_not_a_place(names):
+    inside = ["Mail.app/Contents/needle.txt", "Trips.photoslibrary/originals/needle.jpg"]
+    names.build(*inside, "example.app/src/needle.js")
+    assert names.find("needle") == ["example.app/src/needle.js"]
+    assert names.find("mail") == ["Mail.app"]
+
+
+def test_a_folder_that_is_only_in_the_cloud_is_not_listed(names, shop, monkeypatch):
+    names.make("code/shop/far/needle.txt", "code/shop/near/needle.txt")
+    far = (shop / "far").stat()
+    monkeypatch.setattr("sfiles.index.walk.is_placeholder", partial(os.path.samestat, far))
+    assert names.find("needle") == ["code/shop/near/needle.txt"]
+    assert names.find("far") == ["code/shop/far"]
