@@ -92,7 +92,8 @@ class SfilesApp(App[None], inherit_bindings=False):
         yield self._above
         with self._body:
             with self._lists:
-                yield from (pane.menu for pane in self.tabs.panes[: None if self.is_wide else 1])
+                in_sight = self.tabs.panes if self.is_wide else [self.tabs.pane]
+                yield from (pane.menu for pane in in_sight)
             yield self.pager
         yield self._below
 

@@ -4,9 +4,12 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from sfiles.base.display import show_span
+from sfiles.actions.connection import Connection
+from sfiles.base.display import shortened, show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET
+from sfiles.lmstudio import sizing
+from sfiles.lmstudio.api import LoadedModel
 from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.progress import index_summary
 from sfiles.tui.drawing.text import clickable, fitted, hint, spread, styled, tail, wrapped
@@ -21,21 +24,40 @@ _NUDGE = "Send a chat message to bring the model up to date."
 
 def header(ui: Ui, width: int) -> list[Text]:
     connection, now = ui.view.connection, ui.ctx.clock()
-    if connection.waiting_calls:
-        state = styled(("● ", "warn"), f"{connection.client or 'The model'} is waiting for you")
-    elif connection.client:
-        last = connection.last_call
-        since = f", last call {show_span(now - last)} ago" if last else ""
-        state = styled(("● ", "good"), connection.client, (since, "muted"))
-    else:
-        state = styled(("○ no client yet" if connection.url else "○ starting", "muted"))
-    if connection.fault:
-        state.append("  port was busy", "warn")
     badge = Text()
     if auto := ui.view.auto:
         left = f"{show_span(auto.until - now)} {auto.used}/{BUDGET}{'' if auto.runs else ' norun'}"
         badge = styled((f" AUTO-APPLY {tail(auto.folder.name, 14)} {left} ", "warn.badge"))
-    return [fitted(spread(styled((" sfiles  ", "key"), state), badge, width), width, "band")]
+    lead = styled((" sfiles  ", "key"), _who(connection))
+    if connection.fault:
+        lead.append("  port was busy", "warn")
+    facts = _facts(connection.model) if connection.model else []
+    if connection.last_call and connection.client and not connection.waiting_calls:
+        facts.append((f"last call {show_span(now - connection.last_call)} ago", "muted"))
+    for fact, style in facts:
+        longer = styled(lead, (", ", "muted"), (fact, style))
+        if longer.cell_len + badge.cell_len < width:
+            lead = longer
+    return [fitted(spread(lead, badge, width), width, "band")]
+
+
+def _who(connection: Connection) -> Text:
+    name = shortened(connection.model.name, 22) if connection.model else connection.client
+    if connection.waiting_calls:
+        return styled(("● ", "warn"), f"{name or 'The model'} is waiting for you")
+    if name:
+        return styled(("● ", "good") if connection.client else ("○ ", "muted"), name)
+    return styled(("○ no client yet" if connection.url else "○ starting", "muted"))
+
+
+def _facts(model: LoadedModel) -> list[tuple[str, str]]:
+    """What matters most comes first, as the rest may not fit."""
+    facts = [(f"{model.context:,} tokens", "warn" if sizing.is_small(model) else "muted")]
+    if model.knows_tools is not None:
+        facts.append(
+            ("tool-trained", "muted") if model.knows_tools else ("no tool training", "warn")
+        )
+    return [*facts, (model.size, "muted")] if model.size else facts
 
 
 def tab_line(tabs: Tabs, width: int) -> list[Text]:
@@ -74,12 +96,11 @@ def request(ui: Ui, width: int) -> list[Text]:
 def status(ui: Ui, tabs: Tabs, keyboard: Keyboard, width: int) -> list[Text]:
     lines = [row for message in ui.messages for row in _capped(message.line, width - 2)]
     nudge = styled((_NUDGE if ui.view.model_needs_message else "", "info"))
+    lines = [*lines[-_MOST_ROWS:], nudge] if lines and nudge else lines[-_MOST_ROWS:]
     if caption := keyboard.about_to:
         line = spread(styled((f" {caption}… ", "info.badge")), hint("Esc", "cancels"), width - 2)
-        lines = [Text()] * (len(lines[-_MOST_ROWS:]) + bool(lines and nudge) - 1) + [line]
-    elif lines:
-        lines = lines[-_MOST_ROWS:] + [nudge] * bool(nudge)
-    else:
+        lines = [*(Text() for _ in lines[1:]), line]  # as high as it was
+    elif not lines:
         index = styled((index_summary(ui.index), "faint"))
         fits = nudge.cell_len + index.cell_len < width - 2
         lines = [spread(tabs.checks.live_line() or nudge, index if fits else Text(), width - 2)]

@@ -1,6 +1,7 @@
 import asyncio
 
 from sfiles.base.settings import load_settings
+from sfiles.lmstudio.api import LoadedModel
 from tests.rig import write
 from tests.tui.conftest import CART
 
@@ -121,3 +122,11 @@ async def test_help_and_the_palette_come_from_the_keys(desk, screen, cart):
     await screen.press("q", "ctrl+p")
     await screen.type("reject\n")
     assert "Rejected #1" in screen.text
+
+
+async def test_the_top_line_names_the_model_and_the_page_says_what_to_change(desk, screen):
+    desk.ctx.connection.model = LoadedModel("Wren 3B", 2048, "3B, 1.9 GB", knows_tools=False)
+    desk.ctx.events.publish("settings")
+    await screen.see("Wren 3B, 2,048 tokens, no tool training, 3B, 1.9 GB")
+    assert len(advice := desk.ctx.connection.advice) == 2
+    assert all(sentence in screen.prose for sentence in advice)

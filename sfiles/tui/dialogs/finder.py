@@ -38,7 +38,7 @@ class Finder(Dialog):
     def row(self, item: Hit, width: int) -> Text:
         right = styled(("granted", "good") if item.granted else ("not granted", "faint"))
         path = path_line(show_path(item.path), width - right.cell_len - 2)
-        return spread(styled(path, ("/" * item.is_folder, "info")), right, width)
+        return spread(styled(path, ("/" if item.is_folder else "", "info")), right, width)
 
     def page(self, width: int) -> Page:
         remark = [styled((self._remark, "warn"))] if self._remark else []

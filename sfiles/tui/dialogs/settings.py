@@ -7,6 +7,7 @@ from collections.abc import Callable
 from rich.text import Text
 
 from sfiles.actions.user.settings import change_setting
+from sfiles.base.display import shortened
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import FIELDS, Value
 from sfiles.tui.dialogs.basic import Dialog, Prompt
@@ -46,7 +47,7 @@ class SettingsDialog(Dialog):
 
         def take(text: str) -> None:
             ui.open(SettingsDialog(ui, name))
-            self._save(name, text if isinstance(value, str) else _parsed(text))
+            self._save(name, _unspelled(text) if isinstance(value, str) else _parsed(text))
 
         if isinstance(value, bool):
             self._save(name, not value)
@@ -60,7 +61,7 @@ class SettingsDialog(Dialog):
         self.close()
 
     def _save(self, name: str, value: Value) -> None:
-        said = f"{name} is now {_written(value)}."
+        said = f"{name} is now {shortened(_written(value), 60) or 'empty'}."
         self.ui.act(change_setting, name, value, then=lambda _: self.ui.say(said, "good"))
 
 
@@ -97,6 +98,11 @@ class ThemePicker(Dialog):
 
 def _written(value: Value) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _unspelled(text: str) -> str:
+    """The field has one line, so it spells out the line breaks of what is loaded or pasted."""
+    return text.replace("␍", "").replace("␊", "\n").replace("␉", "\t")
 
 
 def _parsed(text: str) -> Value:

@@ -106,7 +106,7 @@ class DiffPage(Part):
 
     def fit(self, width: int, height: int) -> None:
         """In a low window the first lines of context give way, so that the change itself shows."""
-        start = int(self._has_headings)
+        start = 1 if self._has_headings else 0
         change = sum(1 for _ in takewhile(lambda line: line.code.same, self._body))
         self._hidden = range(start, start)
         while self._context == CONTEXT and self._hidden.stop < change:
@@ -224,7 +224,8 @@ class DiffPage(Part):
 
 def _with_context(diff: Diff, context: int) -> Iterator[list[Opcode]]:
     """The same hunks whatever the context, as a key leaves one out by its number."""
-    changes = [hunk[int(hunk[0].same) : -1 if hunk[-1].same else None] for hunk in diff.hunks]
+    changes = [hunk[1:] if hunk[0].same else hunk for hunk in diff.hunks]
+    changes = [hunk[:-1] if hunk[-1].same else hunk for hunk in changes]
     shown_to = 0
     for hunk, following in pairwise([*changes, []]):
         first, last = hunk[0], hunk[-1]

@@ -76,14 +76,15 @@ class Popup(Widget):
     def redraw(self, dialog: Contents, room: int) -> None:
         """`room` is the height above the bars at the bottom, which stay in sight."""
         width = dialog.width if self.app.size.width >= dialog.width + 4 else self.app.size.width
-        left = room - 3 - dialog.has_field
+        field = 1 if dialog.has_field else 0
+        left = room - 3 - field
         self.pager.page = page = dialog.page(width - _MARGINS)
         listed = min(len(self.menu.items), dialog.most_listed)
         paged = self.pager.rows_needed(width - _MARGINS, max(1, left - min(listed, left // 2)))
         listed = min(listed, left - paged)
         for part, height in ((self.menu, listed), (self.pager, paged)):
             part.styles.height = max(0, height)
-        height = 2 + dialog.has_field + listed + paged
+        height = 2 + field + listed + paged
         top = min(2, room - height) if dialog.has_field else (room - height + 1) // 2
         self.styles.width, self.styles.height = width, height
         self.styles.offset = (self.app.size.width - width) // 2, max(1, top)

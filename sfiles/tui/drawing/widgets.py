@@ -247,7 +247,7 @@ class Pager(Canvas):
         index, part = (
             end if self._following else min(max(self._top, (self.page.span.start, 0)), end)
         )
-        return index, part and min(part, len(self.page.rows(index, width)) - 1)
+        return index, min(part, len(self.page.rows(index, width)) - 1) if part else 0
 
     def _last_top(self, width: int, height: int) -> Place:
         """The furthest that it scrolls. While that is far off, the end is not laid out."""

@@ -60,7 +60,8 @@ class Activity(Pane[Event]):
     def hear(self, event: Event) -> None:
         if event.text:
             self._log.count += note(self._log.events, event)
-            self._unseen_refusals += event.topic == "refusal"
+            if event.topic == "refusal":
+                self._unseen_refusals += 1
             self.menu.items = list(islice(reversed(self._log.events), _MOST_IN_SIDEBAR))
 
     def badge(self) -> tuple[str, str]:

@@ -138,7 +138,7 @@ class Folders(Pane[Folder]):
             ("c", "Commits", styled(("on", "special") if rule.commit else ("off", "muted"))),
             ("e", "Note", styled(rule.note or ("none", "muted"))),
         ]
-        missing = [banded(styled("This folder is missing."), "bad.band")] * item.missing
+        missing = [banded(styled("This folder is missing."), "bad.band")] if item.missing else []
         return [
             *missing,
             styled(" ", (meaning, style)),

@@ -32,7 +32,7 @@ class History(ProposalPane):
     def hear(self, event: Event) -> None:
         if event.topic in ("decision", "proposal"):
             self._is_behind = True
-            self._starts_at_top |= not self.is_open
+            self._starts_at_top = self._starts_at_top or not self.is_open
         if self.menu.display:
             self.poll()
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from sfiles.base.events import Event
 from sfiles.changes.proposal import Proposal
 from sfiles.tui.drawing.pages import Page
-from sfiles.tui.drawing.text import fitted, path_line, spread, styled
+from sfiles.tui.drawing.text import clickable, fitted, hint, path_line, spread, styled, wrapped
 from sfiles.tui.panes import activity
 from sfiles.tui.panes.history import state_of
 from sfiles.tui.panes.proposals import extent_of
@@ -40,9 +40,12 @@ class Idle:
         is_granted = any(folder.rule.access != "deny" for folder in view.folders)
         is_connected = bool(view.connection.client)
         lines = [styled((view.folders_fault, "bad"))] if view.folders_fault else []
+        for advice in view.connection.advice:
+            rows = wrapped(styled(advice), width - 2)
+            lines += (fitted(styled(" ", row), width, "warn.band") for row in rows)
         if is_granted and is_connected:
-            for_changes = min(len(self._changes), (height - 4) // 2)
-            lines += self._doing(width, height - 4 - for_changes)
+            room = height - len(lines) - 4
+            lines += self._doing(width, room - min(len(self._changes), room // 2))
         else:
             lines += _steps(is_granted, is_connected)
         lines += self._latest(width, height - len(lines) - 2)
@@ -55,14 +58,15 @@ class Idle:
                 fitted(styled(" ", activity.margin_of(event), activity.text_of(event)), width - 1)
             )
         if not self._calls:
-            hint = ("Nothing yet. Ask it for a change: that shows here, and ", "muted")
-            lines.append(styled("  ", hint, ("a", "key"), (" applies it.", "muted")))
+            ask = ("Nothing yet. Ask it for a change: that shows here, and ", "muted")
+            lines.append(styled("  ", ask, ("a", "key"), (" applies it.", "muted")))
         return lines
 
     def _latest(self, width: int, most: int) -> list[Text]:
         if not self._changes or most < 1:
             return []
-        lines = [Text(), styled(("  Latest changes", "strong"), ("  5 shows their diffs", "faint"))]
+        heading, more = styled(("  Latest changes", "strong")), styled(hint("5", "History"), " ")
+        lines = [Text(), spread(heading, clickable(more, "5"), width)]
         for proposal in self._changes[:most]:
             lead = styled((f"  #{proposal.number} ", "strong"), (f"{proposal.kind:<4} ", "muted"))
             right = styled(extent_of(proposal.extent), " ", state_of(proposal), " ")
