@@ -24,6 +24,7 @@ _DIGITS: dict[Mark, re.Pattern[str]] = {
     ",": re.compile(_GROUPED.format(r"\.", ",")),
 }
 _LOOK_ALIKES = str.maketrans("−–—‐‑’٫٬", "-----'.,", "\u200b\u200e\u200f")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.([0-9]{1,2}))?")
 _CODE = re.compile(r"0\d+|\d{16,}|\+\d{9,}")
 _LONGEST = 60
 
@@ -70,6 +71,8 @@ def is_code(text: str) -> bool:
 
 def read_number(text: str, mark: Mark | None = None) -> Number | None:
     """`mark` settles `1.234`, which without it is None, as is anything that is no number."""
+    if plain := _PLAIN.fullmatch(text):  # most cells, and far quicker
+        return Number(float(text), "", len(plain[1] or ""))
     meanings = readings(text)
     if len(set(meanings.values())) == 1:
         return meanings.popitem()[1]
