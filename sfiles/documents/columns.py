@@ -1,8 +1,9 @@
 """What a table's columns hold: numbers, dates or text, each read in the column's own style."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
@@ -15,6 +16,8 @@ Entry = str | Number | datetime
 Kind = Literal["number", "date", "text"]
 
 _FITS_ANY_KIND = {"", "-", "–", "—", "?", "n/a", "na", "null", "none", "nan", "total"}
+_DATE_HEADING = re.compile(r"(?i)^date$|[ _]date$|datum$|^fecha")
+_SERIAL_DAY, _DAY_ZERO = re.compile(r"[2-6][0-9]{4}"), datetime(1899, 12, 30)
 _SAMPLE = 500
 
 
@@ -84,6 +87,9 @@ def text_of(cell: Entry) -> str:
 
 
 def read_column(name: str, cells: Sequence[Entry], rows: Sequence[int], style: Style) -> Column:
+    if _DATE_HEADING.search(name) and (days := _serial_days(cells)):
+        doubt = "its numbers were read as a spreadsheet's count of days."
+        return Column(name, "date", days, doubt=doubt)
     column = Column(name, kind_of(cells), [])
     if column.kind == "text":
         column.values = [text_of(cell) or None for cell in cells]
@@ -97,6 +103,13 @@ def read_column(name: str, cells: Sequence[Entry], rows: Sequence[int], style: S
         if cell and cell not in meanings
     }
     return column
+
+
+def _serial_days(cells: Sequence[Entry]) -> list[float | str | None]:
+    """Dates that lost their format: 45292 is 1 January 2024. Empty unless all are such."""
+    if not any(cells) or not all(_SERIAL_DAY.fullmatch(text_of(cell)) for cell in cells if cell):
+        return []
+    return [text_of(_DAY_ZERO + timedelta(int(text_of(cell)))) if cell else None for cell in cells]
 
 
 def _read_numbers(column: Column, cells: list[Entry], style: Style) -> dict[Entry, float]:

@@ -35,6 +35,7 @@ _TOTAL_WORD = (
 )
 _SAYS_TOTAL = re.compile(rf"(?i)\b(?:{_TOTAL_WORD})\b")
 _IS_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL_WORD})(?: \(.*\)| \d{{4}})?\W*")
+_UNIT = re.compile(r"[(\[]\D{1,12}[)\]]|[-%$£€¥]|[A-Z]{3}|[kcm]?[gml]|pcs")
 _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
 
 
@@ -61,7 +62,7 @@ class Table:
 def table_in_text(text: str) -> Table:
     dialect = dialect_of(text)
     lines = [
-        Line(record.number, [value.strip() for value in record.fields])
+        Line(record.number, list(map(_tidy, record.fields)))
         for record in records(text, dialect)
         if "".join(record.fields).strip()
     ]
@@ -135,7 +136,12 @@ def _entry(cell: Cell | None) -> Entry:
     if isinstance(cell.value, float) and not is_code(cell.shown):
         shown = read_number(cell.shown, ".") or Number(cell.value)
         return shown._replace(value=cell.value)
-    return cell.shown.strip()
+    return _tidy(cell.shown)
+
+
+def _tidy(text: str) -> str:
+    """Spaces that nobody can see must not part `New York` from `New York`."""
+    return " ".join(text.replace("\0", "").split())
 
 
 def _require_modest(rows: int, columns: int) -> None:
@@ -196,7 +202,7 @@ def _names(header: Line, above: list[Line]) -> list[str]:
     names: dict[str, str] = {}
     for place, cell in enumerate(header.cells):
         heading = cell or (_cell(above[-1], place) if is_stacked else "")
-        name = " ".join(text_of(heading).split()) or f"column_{column_name(place)}"
+        name = text_of(heading) or f"column_{column_name(place)}"
         if name.casefold() in names:
             others = (f"{name}_{number}" for number in count(2))
             name = next(other for other in others if other.casefold() not in names)
@@ -222,6 +228,9 @@ def _without_other_rows(
     def has_headings(line: Line) -> bool:
         return len(line.filled) > 1 and has_words_for_figures(line)
 
+    is_units = body and all(_UNIT.fullmatch(text_of(cell)) for cell in body[0].filled)
+    if is_units and has_words_for_figures(body[0]):
+        body, left_out["units"] = body[1:], body[:1]
     gaps = [at for at, (one, two) in enumerate(pairwise(body), 1) if two.row > one.row + 1]
     for gap in gaps:
         # Under a gap, and perhaps a title, stands another header with rows of its own.

@@ -67,6 +67,7 @@ def test_dates(text):
         COSTS.replace("\n", ",,\r").encode("cp1252"),
         "sep=,\n" + COSTS,
         "Costs, 2024\n\nAccount:,12345\n" + COSTS.replace("\n", "\n,,,,\n"),
+        HEADER + ",,,(EUR),pcs\n" + ROWS,
         COSTS + "Total,,,1199.75,7\n",
         COSTS + "\n,,Summe,999,\nAverage,,,3,\nPrinted on Monday\n",
         COSTS + ",,,1199.75,7\n",
@@ -75,7 +76,7 @@ def test_dates(text):
         "Umsätze, März\nDate;Shop;Unit Price\n1.3.24;A, B;1.200\n2.3.24;C;-0,25 €\n;D;1\n;E;-1",
         "Unit Price\n1200,50\n-0,75\n1\n-1\n",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_totals_the_same_however_it_was_saved(ask, content):
     reply = ask(content, TOTAL)
@@ -184,6 +185,10 @@ def test_the_order_of_day_and_month_is_taken_from_the_column_or_said(ask):
     assert "= 2024-01-02" in (reply := ask("d\n01/02/2024\n01/13/2024\n", sql))
     assert "assumed" not in reply
     assert "Day first was assumed: 2024-02-01" in ask("d\n01/02/2024\n01/03/2024\n", sql)
+
+
+def test_dates_that_lost_their_format(ask):
+    assert "Date = 2024-01-01" in ask("Date\n45292\n", "SELECT Date FROM data")
 
 
 def test_a_range_of_days_includes_the_whole_last_day(ask):

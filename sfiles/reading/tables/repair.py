@@ -186,9 +186,8 @@ def _stands_for_a_column(literal: exp.Literal) -> bool:
 
 def _refers_to_results(node: exp.Column) -> bool:
     """`SUM(cost) AS cost ... ORDER BY cost` means the column first, and then the sum."""
-    return isinstance(
-        node.find_ancestor(exp.Order, exp.Having, exp.AggFunc), exp.Order | exp.Having
-    )
+    nearest = node.find_ancestor(exp.Order, exp.Having, exp.AggFunc)
+    return isinstance(nearest, exp.Order | exp.Having)
 
 
 def _literals_in(comparison: exp.Expr) -> Iterator[exp.Literal]:
