@@ -33,7 +33,7 @@ _TOTAL_WORD = (
     r"(?:betrag|ergebnis)?|suma|summa|somme|razem|celkem|toplam|итого|всего|σύνολο|[合小总總][計计]"
     r"|average|durchschnitt"
 )
-_SAYS_TOTAL = re.compile(rf"(?i)\b(?:{_TOTAL_WORD})\b")
+_SAYS_TOTAL = re.compile(rf"\b(?:{_TOTAL_WORD})\b")
 _IS_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL_WORD})(?: \(.*\)| \d{{4}})?\W*")
 _UNIT = re.compile(r"[(\[]\D{1,12}[)\]]|[-%$£€¥]|[A-Z]{3}|[kcm]?[gml]|pcs")
 _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
@@ -266,22 +266,24 @@ def _total_rows(body: list[Line], columns: list[Column]) -> list[Line]:
     """
     amounts = [column.values for column in columns if column.kind == "number"]
     labels = [column.values for column in columns if column.kind != "number"]
-    whole, section = [0.0] * len(amounts), [0.0] * len(amounts)
-    totals = []
-    for at, line in enumerate(body):
-        own = [value if isinstance(value := each[at], float) else 0.0 for each in amounts]
-        rows_below = len(body) - at - 1
-        if _SAYS_TOTAL.search(" ".join([cell for cell in line.cells if isinstance(cell, str)])):
-            is_plain = _is_labelled_total(line) and (len(labels) > 1 or rows_below < 3)
-            is_total = is_plain or _adds_up(own, section) or _adds_up(own, whole)
-        else:
-            is_bare = rows_below == 0 and labels and all(map(holds_number, line.filled))
-            is_total = bool(is_bare) and at > 1 and _adds_up(own, whole)
-        if is_total:
-            totals.append(line)
-            section = [0.0] * len(amounts)
-        else:
-            whole, section = list(map(add, whole, own)), list(map(add, section, own))
+    texts = {text for column in columns for text in column.unread.values()}.union(*labels)
+    words = {text for text in texts if isinstance(text, str) and _SAYS_TOTAL.search(text.lower())}
+    labelled = {at for at, line in enumerate(body) if not words.isdisjoint(line.cells)}
+    is_foot_bare = len(body) > 2 and labels and all(map(holds_number, body[-1].filled))
+
+    def sums(start: int, end: int) -> list[float]:
+        return [sum(v for v in each[start:end] if isinstance(v, float)) for each in amounts]
+
+    totals, start = [], 0
+    whole = section = sums(0, 0)
+    for at in sorted(labelled | {len(body) - 1} if is_foot_bare else labelled):
+        between, own = sums(start, at), sums(at, at + 1)
+        whole, section = list(map(add, whole, between)), list(map(add, section, between))
+        is_plain = _is_labelled_total(body[at]) and (len(labels) > 1 or at >= len(body) - 3)
+        start = at
+        if is_plain or _adds_up(own, section) or _adds_up(own, whole):
+            totals.append(body[at])
+            section, start = sums(0, 0), at + 1
     return totals
 
 

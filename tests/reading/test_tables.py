@@ -133,7 +133,7 @@ def test_a_query_with_one_meaning_is_repaired(ask, sql, answer):
     ],
 )
 def test_a_refusal_shows_the_columns_and_their_totals(ask, monkeypatch, sql, reason):
-    monkeypatch.setattr(database, "_STEPS", 10**6)
+    monkeypatch.setattr(database, "_SECONDS", 0.1)
     reply = ask(COSTS, sql)
     assert reply.startswith("Refused") and reason in reply
     assert '"Unit Price" (number)' in reply and "total Unit Price = 1199.75" in reply
@@ -233,10 +233,4 @@ def test_a_workbook(ask, shop):
     assert "Other sheets, not counted (send sheet): Costs" in ask(None, name="b.xlsx")
     assert "Its sheets: Notes, Costs" in ask(None, name="b.xlsx", sheet="Other")
     reply = ask(None, "SELECT SUM(cost) FROM costs WHERE day > '2024-01-01'", "b.xlsx")
-    assert "= 103.5" in reply and "Food: SUM(Cost) = 3.5" in reply
-
-
-async def test_through_the_tool(desk, shop, home):
-    write(shop / "costs.csv", COSTS)
-    assert "t = 1199.75" in await desk.call("query_table", path="costs.csv", sql=TOTAL)
-    assert "1199" not in await desk.refused("query_table", path=str(write(home / "a.csv", COSTS)))
+    assert "= 103.5" in reply

@@ -1,6 +1,7 @@
 """A table in SQLite's memory, on which a query can read, and do nothing else."""
 
 import sqlite3
+import time
 from decimal import Decimal
 from itertools import islice
 from statistics import median
@@ -10,8 +11,8 @@ from sfiles.documents.columns import Column
 from sfiles.documents.numbers import read_number
 
 MOST_ROWS = 1000
-# Steps of SQLite's machine, which does about 50 million a second.
-_STEPS, _STEPS_A_ROW, _STEPS_A_LOOK = 200_000_000, 500, 100_000
+# Of the processor's time, so that a busy computer does not stop a sound query.
+_SECONDS, _SECONDS_A_ROW = 3.0, 20e-6
 _LONGEST_VALUE = 10**7
 _ALLOWED = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 
@@ -29,7 +30,7 @@ class QueryFailed(Exception):
 class Database:
     def __init__(self, columns: list[Column]) -> None:
         self._connection = connection = sqlite3.connect(":memory:")
-        self._steps = _STEPS + _STEPS_A_ROW * len(columns[0].values)
+        self._seconds = _SECONDS + _SECONDS_A_ROW * len(columns[0].values)
         self._not_numbers: list[str] = []
         self._add_functions()
         connection.execute("PRAGMA temp_store = MEMORY")
@@ -42,8 +43,8 @@ class Database:
         connection.set_authorizer(_authorise)
 
     def run(self, sql: str) -> Result:
-        looks = iter(range(self._steps // _STEPS_A_LOOK, -1, -1))
-        self._connection.set_progress_handler(lambda: not next(looks, 0), _STEPS_A_LOOK)
+        deadline = time.process_time() + self._seconds
+        self._connection.set_progress_handler(lambda: time.process_time() > deadline, 50_000)
         self._not_numbers.clear()
         try:
             cursor = self._connection.execute(sql)
