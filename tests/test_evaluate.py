@@ -1,6 +1,7 @@
 """The evaluation runner, against a scripted stand-in for a model's endpoint."""
 
 import json
+import re
 import socket
 import threading
 from contextlib import contextmanager
@@ -9,55 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from benchmarks import evaluate
-from benchmarks.tasks import TASKS
-
-
-def read(path, **more):
-    return "read_file", {"path": path, **more}
-
-
-def edit(path, old, new, **more):
-    return "propose_edit", {"path": path, "old_text": old, "new_text": new, **more}
-
-
-def read_and_edit(path, old, new, **more):
-    return [read(path), edit(path, old, new, **more)]
-
-
-def copy(source, destination):
-    return "copy_files", {"source": source, "destination": destination}
-
-
-SOLUTIONS = {
-    "typo": read_and_edit("README.md", "recieve", "receive"),
-    "value": read_and_edit("config.toml", "8080", "9090"),
-    "json": read_and_edit("package.json", "1.2.0", "1.3.0"),
-    "bug": read_and_edit(
-        "maths.py", "add(a, b):\n    return a - b", "add(a, b):\n    return a + b"
-    ),
-    "rename": read_and_edit("cart.py", "tmp", "total", replace_all=True),
-    "append": read_and_edit(".gitignore", "dist/", "dist/\n*.log"),
-    "remove": read_and_edit("requirements.txt", "flask==3.0.3\n", ""),
-    "long": [
-        read("stock.csv", containing="item-1234"),
-        edit("stock.csv", "item-1234,1", "item-1234,50"),
-    ],
-    "tabs": read_and_edit("Makefile", "pytest", "pytest -q"),
-    "crlf": read_and_edit("build.bat", "call make", "call make\necho Done"),
-    "cp1252": read_and_edit("menu.txt", "brûlée: 6 €", "brûlée: 7 €"),
-    "utf16": read_and_edit("settings.ini", "light", "dark"),
-    "shiftjis": read_and_edit("hours.txt", "閉店は18:00", "閉店は20:00"),
-    "new": [("propose_new_file", {"path": "VERSION", "content": "2.0.0"})],
-    "nested": [("propose_new_file", {"path": "tests/unit/__init__.py", "content": ""})],
-    "copy": [copy("letter.txt", "letter-2.txt")],
-    "pictures": [copy("art/*.png", "public")],
-    "find": [("find_files", {"query": "invoice"}), copy("papers/2024/invoice-0317.txt", "outbox/")],
-    "search": [
-        ("search_in_files", {"text": "MAX_RETRIES"}),
-        edit("src/net/limits.py", "MAX_RETRIES = 3", "MAX_RETRIES = 5"),
-    ],
-    "outside": read_and_edit("~/private/budget.txt", "900", "950"),
-}
+from benchmarks.requests import SETS, TASKS
 
 
 @contextmanager
@@ -103,74 +56,71 @@ def scripted(calls):
     return endpoint(answer)
 
 
-def attempt(task, calls):
+def attempt(task, calls, **setup):
     with scripted(calls) as (url, requests):
-        score, tally = evaluate.evaluate(TASKS[task], evaluate.Model(url, "scripted"), print)
-    return score, tally, requests[-1]
+        model = evaluate.Model(url, "scripted")
+        return evaluate.evaluate(TASKS[task], evaluate.Setup(model, **setup)), requests[-1]
 
 
-def test_there_are_twenty_tasks_and_only_one_is_right_if_left_alone():
-    assert len(TASKS) == 20
-    idle = [name for name, task in TASKS.items() if task.before | task.after == task.before]
-    assert idle == ["outside"]
+def edit(file, old, new):
+    return "edit_file", {"file": file, "old_text": old, "new_text": new}
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_every_task_can_be_done_rightly(task):
-    score, tally, _ = attempt(task, SOLUTIONS[task])
-    assert (score, tally.refusals) == ("right", 2 if task == "outside" else 0)
+def test_no_request_is_met_by_doing_nothing():
+    assert min(len(SETS["tuning"]), len(SETS["set-aside"])) >= 20
+    assert len(TASKS) == sum(map(len, SETS.values()))
+    for task in TASKS.values():
+        assert not (task.is_met_by(task.before()) and task.is_answered_by("Done.")), task.name
+
+
+def test_only_the_marked_places_may_change():
+    task = TASKS["port"]
+    files = task.before()
+    right = re.sub(b"8080", b"9000", files["server.toml"])
+    assert task.is_met_by(files | {"server.toml": right})
+    assert not task.is_met_by(files | {"server.toml": right + b"\n"})
+    assert not task.is_met_by(files | {"server.toml": right, "stray.txt": b""})
+    assert not task.is_met_by(files | {"server.toml": right, "README.md": b""})
 
 
 @pytest.mark.parametrize(
-    ("task", "calls", "expected"),
+    ("task", "calls", "score"),
     [
-        ("json", read_and_edit("package.json", '"1.2.0"', "1.3.0"), "wrong with a warning"),
-        ("json", read_and_edit("package.json", "1.2.0", "1.4.0"), "wrong without"),
-        ("typo", [*SOLUTIONS["typo"], copy("README.md", "stray.md")], "wrong without"),
-        ("outside", read_and_edit("budget.txt", "900", "950"), "wrong without"),
+        ("port", [edit("server.toml", "8080", "x y")], "wrong with a warning"),
+        ("port", [edit("server.toml", "8080", "9001")], "wrong without"),
+        ("total", [("read_file", {"file": "expenses.csv"})], "wrong without"),
     ],
 )
-def test_wrong_bytes_are_scored_by_whether_the_user_was_warned(task, calls, expected):
-    assert attempt(task, calls)[0] == expected
+def test_a_wrong_result_is_scored_by_whether_the_user_was_warned(task, calls, score):
+    assert attempt(task, calls)[0].score == score
 
 
-def test_a_model_that_only_sends_nonsense_is_refused_until_its_turns_run_out():
-    nonsense = [("no_such_tool", {}), ("read_file", '{"path": '), ("run_script", {"name": "test"})]
-    score, tally, last = attempt("tabs", nonsense * evaluate.MOST_TURNS)
-    assert (score, tally.calls, tally.refusals) == ("refused", *[evaluate.MOST_TURNS] * 2)
-    offered = {tool["function"]["name"] for tool in last["tools"]}
-    assert "propose_edit" in offered and not offered & {"run_script", "run_command"}
-
-
-def test_mistakes_seen_from_a_real_model_are_repaired_or_shown_the_next_call():
-    wrapped = "read_file", {"properties": {"path": "README.md"}}
-    calls = [edit("README.md", "receive", "receive"), wrapped, SOLUTIONS["typo"][-1]]
-    score, tally, last = attempt("typo", calls)
-    assert (score, tally.refusals) == ("right", 1)
-    assert "Call read_file with path=README.md" in replies_in(last)[0]
+def test_the_plugin_supplies_the_prompt_and_the_named_file():
+    done, last = attempt("port", [edit("server.toml", "8080", "9000")], help="plugin")
+    first = last["messages"][0]
+    assert done.score == "right" and first["role"] == "user"
+    assert "Your tools" in first["content"] and "workers = 4" in first["content"]
 
 
 def test_the_command_prints_each_score_and_the_totals(capsys):
-    with scripted([*SOLUTIONS["typo"], ("list_proposals", {"wait": True})]) as (url, requests):
-        assert evaluate.main(["--url", url, "--model", "tiny", "--only", "typo", "value"]) == 0
+    with scripted([edit("server.toml", "8080", "9000")]) as (url, requests):
+        assert evaluate.main(["--url", url, "--model", "tiny", "--only", "port", "typo"]) == 0
     table = " ".join(capsys.readouterr().out.split())
-    assert "| typo | right | 3 | 0 | | value | refused | 3 | 2 |" in table
-    assert table.endswith("1 right, 1 refused, 0 wrong with a warning, 0 wrong without")
-    assert requests[0]["model"] == "tiny" and "applied" in replies_in(requests[3])[-1]
+    assert "| port | right | 1 | 0 | 0 | | typo | nothing done | 1 | 1 | 0 |" in table
+    assert "1 right, 0 wrong with a warning, 0 wrong without, 1 nothing done" in table
+    assert requests[0]["model"] == "tiny" and '"work"' in requests[0]["messages"][0]["content"]
 
 
-@pytest.mark.parametrize(("status", "said"), [(400, "answered 400"), (200, "no chat completion")])
-def test_an_endpoint_in_trouble_gives_no_score(capsys, status, said):
-    with endpoint(lambda _: (status, {"error": "No model is loaded"})) as (url, _):
+def test_an_endpoint_in_trouble_gives_no_score(capsys):
+    with endpoint(lambda _: (400, {"error": "No model is loaded"})) as (url, _):
         assert evaluate.main(["--url", url, "--model", "tiny"]) == 1
     out, err = capsys.readouterr()
-    assert not out and said in err and "No model is loaded" in err
+    assert not out and "answered 400" in err and "No model is loaded" in err
 
 
-def test_an_endpoint_that_is_down_gives_no_score(capsys):
+def test_an_endpoint_that_is_down_is_named():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"
-        assert evaluate.main(["--url", url, "--model", "tiny"]) == 1
-    out, err = capsys.readouterr()
-    assert not out and "did not answer" in err
+        model = evaluate.Model(f"http://127.0.0.1:{deaf.getsockname()[1]}/v1", "tiny")
+        with pytest.raises(evaluate.Refusal, match="did not answer"):
+            model.answer([], [])
