@@ -62,7 +62,7 @@ def respell(path: Path, may_list: Callable[[Path], bool]) -> Path:
             fitting = [
                 name
                 for name in names_in(found)
-                if _loosely(name) == _loosely(part) and may_list(found / name)
+                if loosely(name) == loosely(part) and may_list(found / name)
             ]
             part = fitting[0] if len(fitting) == 1 else part
         found /= part
@@ -76,7 +76,7 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     """As the name is shown, so that a listed name with odd bytes can be sent back."""
     plain = unicodedata.normalize("NFKC", one_line(name)).casefold().replace("’", "'")
     return "".join(plain.replace("\\", "/").split())

@@ -15,6 +15,7 @@ from sfiles.actions.config import Config
 from sfiles.actions.connection import Connection
 from sfiles.actions.handoffs import Handoffs
 from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.model.understanding import Interpreter
 from sfiles.actions.news import NewsQueue
 from sfiles.actions.outgoing import Outgoing
 from sfiles.actions.refreshing import Refresher
@@ -71,9 +72,8 @@ class Context:
         self.news = NewsQueue(gate, store, queue, runner, self.handoffs, events)
         self.outgoing = Outgoing(self.news, config)
         self.attachments = Attachments(gate, store, index, self.requests, config, clock)
-        self.tool_groups = groups = ToolGroups(
-            data / "offered.json", gate, config, self.connection, events
-        )
+        self.tool_groups = groups = ToolGroups(data, gate, config, self.connection, events)
+        self.interpreter = Interpreter(gate, index, queue, self.attachments)
         self.refresher = Refresher(config, gate, index, groups, self.attachments, auto, events)
         self.launcher = Launcher(gate, queue, runner, auto, config, clock, self.loop)
         self.applier = Applier(

@@ -1,16 +1,18 @@
-"""Which of the optional tools are on offer."""
+"""Keeps what the model is offered in step with the grants and settings: tools and prompt."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.actions.config import Config
 from sfiles.actions.connection import Connection
 from sfiles.base.app_files import write_atomically
 from sfiles.base.events import Events
+from sfiles.base.locations import DataFolder
+from sfiles.base.offer import Offer, read_offer
 from sfiles.checks.projects import find_projects
+from sfiles.lmstudio import preset, sizing
+from sfiles.lmstudio.prompt import named_folders, system_prompt
 
 
 def granted_projects(gate: Gate) -> list[Checked]:
@@ -19,26 +21,33 @@ def granted_projects(gate: Gate) -> list[Checked]:
 
 @dataclass(frozen=True)
 class ToolGroups:
-    file: Path
+    data: DataFolder
     gate: Gate
     config: Config
     connection: Connection
     events: Events
 
-    def update(self) -> list[str]:
-        """The groups that are on. They are left in a file too, which the bridge watches."""
+    def prompt(self) -> str:
+        return system_prompt(self.gate.rules.granted, self.config.settings.instructions)
+
+    def update(self) -> Offer:
         settings = self.config.settings
         switches = {
             "project": settings.project_commands and bool(granted_projects(self.gate)),
             "reorganize": settings.reorganize,
             "shell": settings.shell,
         }
-        groups = [group for group, is_on in switches.items() if is_on]
-        content = json.dumps(groups).encode("utf-8")
+        offer = Offer(
+            groups=tuple(group for group, is_on in switches.items() if is_on),
+            folders=named_folders(self.gate.rules.granted),
+            lists_all=settings.tool_list == "all",
+            is_small=sizing.is_small(self.connection.model),
+        )
+        preset.keep_current(self.data, self.prompt())
         with suppress(OSError):
-            if not self.file.exists() or self.file.read_bytes() != content:
-                write_atomically(self.file, content)
-                if self.connection.client:
+            if (earlier := read_offer(self.data / "offered.json")) != offer:
+                write_atomically(self.data / "offered.json", offer.as_json())
+                if self.connection.client and earlier and earlier.groups != offer.groups:
                     message = "The model's tools have changed. It may take a new chat to see them."
                     self.events.publish("notice", message)
-        return groups
+        return offer

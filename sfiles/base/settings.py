@@ -11,8 +11,15 @@ Value = bool | int | float | str | tuple[str, ...]
 V = TypeVar("V", bound=Value)
 
 
-def _setting(key: str, default: V, meaning: str, within: tuple[float, float] | None = None) -> V:
-    return field(default=default, metadata={"key": key, "meaning": meaning, "within": within})
+def _setting(
+    key: str,
+    default: V,
+    meaning: str,
+    within: tuple[float, float] | None = None,
+    among: tuple[str, ...] = (),
+) -> V:
+    metadata = {"key": key, "meaning": meaning, "within": within, "among": among}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,16 @@ class Settings:
         "reply_chars", 8000, "No reply to the model is longer.", (500, 1_000_000)
     )
     read_before_edit: bool = _setting(
-        "read_before_edit", True, "The model must read a file before it proposes an edit."
+        "read_before_edit",
+        False,
+        "An edit to a file that the model has not read is refused, even if it is unambiguous.",
+    )
+    instructions: str = _setting("instructions", "", "Standing instructions for every chat.")
+    tool_list: str = _setting(
+        "tools.list",
+        "fitted",
+        "`fitted` lists the few tools that small models do best with; `all` lists every one.",
+        among=("fitted", "all"),
     )
     project_commands: bool = _setting(
         "tools.project_commands", True, "Offer a project's own checks, and handoffs."
@@ -127,6 +143,8 @@ def _checked(path: Path, key: str, value: Any) -> Value:
     if isinstance(default, tuple):
         wanted = 'a list of texts, such as ["a", "b"]'
         fits = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+    elif among := FIELDS[key].metadata["among"]:
+        wanted, fits = " or ".join(f'"{choice}"' for choice in among), value in among
     elif within:
         wanted = f"a number from {within[0]:,} to {within[1]:,}"
         fits = type(value) in (int, type(default)) and within[0] <= value <= within[1]

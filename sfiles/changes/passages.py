@@ -44,11 +44,33 @@ def find_places(text: str, old: str, new: str) -> list[Place]:
         for step in (_exact, _trailing_spaces, _line_numbers, _indent, _look_alikes):
             found = step(text, with_newlines(old_text), with_newlines(new_text))
             if places := list(islice(found, MOST_PLACES + 1)):
-                return [
-                    replace(place, repair=" and ".join(filter(None, (repair, place.repair))))
-                    for place in places
-                ]
+                return [_keeping_lines_apart(text, _noted(place, repair)) for place in places]
     return []
+
+
+def _noted(place: Place, repair: str) -> Place:
+    return replace(place, repair=" and ".join(filter(None, (repair, place.repair))))
+
+
+def _keeping_lines_apart(text: str, place: Place) -> Place:
+    """A line break at the passage's edge that the new text lacks was dropped by mistake.
+
+    To join two lines on purpose, the passage holds something of both.
+    """
+    old, new = place.old, place.new
+    if not old.strip():
+        return place
+    before = text[max(0, place.start - 1) : place.start].strip("\r\n")
+    after = text[place.end : place.end + 1].strip("\r\n")
+    if not new:
+        is_joined = before and after and (old.startswith("\n") or old.endswith("\n"))
+        new = "\n" if is_joined else ""
+    elif new.strip():
+        if old.startswith("\n") and not new.startswith("\n") and before:
+            new = "\n" + new
+        if old.endswith("\n") and not new.endswith("\n") and after:
+            new += "\n"
+    return place if new == place.new else _noted(replace(place, new=new), "kept the line break")
 
 
 def with_newlines(text: str) -> str:

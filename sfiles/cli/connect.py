@@ -5,12 +5,13 @@ import json
 from sfiles.base.display import show_path
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
-from sfiles.lmstudio import chat_installer, mcp_json
+from sfiles.cli.prompt import present_prompt
+from sfiles.lmstudio import chat_installer, mcp_json, preset
 
 _NEXT = """
 Next:
   1. Open the app with `sfiles FOLDER`, and keep it open.
-  2. In an LM Studio chat, switch on the integration `mcp/sfiles`.
+  2. In an LM Studio chat, switch on the integration `mcp/sfiles`, and pick the preset `sfiles`.
   3. At the first tool call, choose to always allow sfiles. Changes still wait for your key.
 """
 _BY_ADDRESS = "For a host that keeps its servers elsewhere, `sfiles connect --http --print`"
@@ -24,6 +25,8 @@ def connect(data: DataFolder, *, http: bool, print_only: bool, plugin: bool, rem
         raise Refusal("Only LM Studio can remove a plugin.", "Delete `sfiles/chat` there.")
     if remove:
         _put(None, "Took sfiles out of", "sfiles is not in")
+        if preset.remove(data):
+            print(f"Removed the preset {show_path(preset.location())}.")
     elif plugin:
         if http:
             raise Refusal("--plugin does not go with --http.", "Run them one after the other.")
@@ -33,12 +36,16 @@ def connect(data: DataFolder, *, http: bool, print_only: bool, plugin: bool, rem
         if print_only:
             print(json.dumps({mcp_json.SERVERS: {mcp_json.NAME: entry}}, indent=2))
         else:
-            _add(entry)
+            _add(data, entry)
 
 
-def _add(entry: mcp_json.Entry) -> None:
+def _add(data: DataFolder, entry: mcp_json.Entry) -> None:
     is_first = not mcp_json.location().parent.exists()
     _put(entry, "Added sfiles to", "sfiles is already in")
+    backup = preset.install(data, present_prompt(data))
+    print(f"The system prompt is in the preset {show_path(preset.location())}.")
+    if backup:
+        print(f"The preset as you had it: {show_path(backup)}")
     if is_first:
         print("LM Studio has not been run on this account yet. It finds the entry when it is.")
     print(_NEXT)

@@ -16,6 +16,7 @@ _PROGRAMS = {
     "serve [FOLDER...]": "The same with no screen: one line for each event",
     "demo": "The app on a scratch project, driven by a scripted client",
     "connect": "Add sfiles to LM Studio (--http, --print, --plugin, --remove)",
+    "prompt": "Print the system prompt for the present grants",
     "doctor": "Check the whole set-up, and say how to mend each fault",
     "bridge": "MCP over stdio: this is what LM Studio starts",
     "call TOOL [NAME=VALUE...]": "Call a tool as a model would",
@@ -82,6 +83,12 @@ def _run(words: list[str]) -> int:
         parser.add_argument("pairs", nargs="*", metavar="NAME=VALUE", type=_pair)
         options = parser.parse_args(rest)
         return shell.call(data, options.tool, dict(options.pairs))
+    if name == "prompt":
+        from sfiles.cli.prompt import present_prompt
+
+        _parser(name).parse_args(rest)
+        print(visible(present_prompt(data)))
+        return 0
     if name == "doctor":
         from sfiles.cli.doctor import doctor
 

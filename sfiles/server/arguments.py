@@ -1,4 +1,4 @@
-"""Repairs a call's arguments. What has no known meaning is refused, never ignored."""
+"""Repairs a call's arguments. One with no known meaning stops any tool that changes things."""
 
 import json
 import re
@@ -11,12 +11,21 @@ from sfiles.server.tools import BOOLEANS, Tool
 # Other file tools' names for the same things, in lower case and without underscores.
 _ALIASES = {
     "path": "filepath file filename folder dir directory dirpath folderpath targetfile pdf form",
+    "file": "path filepath filename targetfile source src from folder glob",
+    "words": "query text pattern search term keywords word name question",
+    "sql": "query statement",
+    "sheet": "sheetname worksheet tab",
+    "value": "newvalue to",
+    "where": "position location",
+    "old_name": "old oldtext oldword from",
+    "new_name": "new newtext newword to",
+    "new_file": "destination dest to target newpath newname newfilename",
     "folder": "path dir directory dirpath folderpath root cwd project",
     "old_text": "oldstring oldstr old oldcontent search find original",
     "new_text": "newstring newstr new newcontent replace replacement",
     "replace_all": "all global",
     "content": "contents text filetext body data",
-    "text": "pattern query search searchtext term string",
+    "text": "pattern query search searchtext term string content line",
     "query": "pattern name text search filename glob",
     "glob": "include filepattern fileglob",
     "regex": "isregex useregex regexp",
@@ -29,13 +38,13 @@ _ALIASES = {
     "destination": "dest dst to target destinationpath newpath",
     "answers": "fields values data",
     "save_as": "output outputpath",
-    "name": "script scriptname command target",
+    "name": "key setting script scriptname command target",
     "command": "cmd",
     "next_step": "next nextsteps",
 }
 _WRAPPERS = (["arguments"], ["parameters"], ["properties"], ["input"])
 _RANGE_KEYS = {"offset", "limit", "head", "tail", "startline", "endline"}
-_MAY_BE_EMPTY = {"old_text", "new_text", "content", "tried"}
+_MAY_BE_EMPTY = {"old_text", "new_text", "content", "tried", "value"}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -45,7 +54,8 @@ def repair(tool: Tool, sent: object) -> dict[str, Any]:
         given = _with_line_range(given)
     arguments: dict[str, Any] = {}
     for key, value in given.items():
-        name = _name_for(tool, key)
+        if not (name := _name_for(tool, key)):
+            continue
         if value is None or (value == "" and name not in _MAY_BE_EMPTY):
             continue
         value = _flag(name, value) if name in BOOLEANS else _text(name, value)
@@ -78,6 +88,8 @@ def _name_for(tool: Tool, key: str) -> str:
     exact = [name for name in tool.arguments if _plain(name) == _plain(key)]
     meant = [name for name in tool.arguments if _plain(key) in _ALIASES.get(name, "").split()]
     if not exact + meant:
+        if tool.only_reads:
+            return ""
         raise Refusal(f"{tool.name} has no {shortened(one_line(key), 40)}.", _usage(tool))
     return (exact + meant)[0]
 
@@ -110,7 +122,9 @@ def _flag(name: str, value: object) -> bool:
 
 
 def _text(name: str, value: object) -> str:
-    if isinstance(value, dict | list) and name in ("content", "answers"):
+    if isinstance(value, dict | list) and name == "value":
+        value = json.dumps(value, ensure_ascii=False)
+    elif isinstance(value, dict | list) and name in ("content", "answers"):
         value = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
     elif isinstance(value, list) and all(isinstance(item, str | int) for item in value):
         joiners = {"source": "\n", "pages": ",", "lines": "-", "tried": "\n", "next_step": "\n"}

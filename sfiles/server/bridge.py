@@ -15,8 +15,9 @@ from typing import Any
 from sfiles import __version__
 from sfiles.base import endpoint
 from sfiles.base.locations import DataFolder
+from sfiles.base.offer import Offer, read_offer
 from sfiles.base.refusal import Refusal
-from sfiles.server.tools import offered
+from sfiles.server.listing import listed
 
 _VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 _WATCH_SECONDS = 1.0
@@ -26,7 +27,7 @@ class Bridge:
     def __init__(self, data: DataFolder) -> None:
         self._data = data
         self._client = ""
-        self._listed: list[str] | None = None
+        self._listed: Offer | None = None
         self._unanswered: dict[str, Future[None]] = {}  # by id; the client may cancel one
         self._writing = threading.Lock()
         self._closed = threading.Event()
@@ -94,8 +95,8 @@ class Bridge:
         # This has the app look for projects afresh, and shows it that a client is there.
         with suppress(Refusal):
             self._forward("tools/list", {}, Future())
-        self._listed = self._groups()
-        return [tool.definition() for tool in offered(self._listed)]
+        self._listed = self._offer()
+        return [tool.definition() for tool in listed(self._listed)]
 
     def _call(self, params: dict[str, Any], call: Future[None]) -> dict[str, Any]:
         params.pop("_meta", None)
@@ -120,15 +121,12 @@ class Bridge:
         headers = {"MCP-Protocol-Version": _VERSIONS[2], "X-Sfiles-Client": self._client}
         return endpoint.post(self._data, "model", request, headers, on_sent)
 
-    def _groups(self) -> list[str]:
-        try:
-            return [str(group) for group in json.loads((self._data / "offered.json").read_bytes())]
-        except (OSError, ValueError, TypeError):
-            return self._listed or []
+    def _offer(self) -> Offer:
+        return read_offer(self._data / "offered.json") or self._listed or Offer()
 
     def _watch_tools(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
-            if self._listed is not None and self._listed != self._groups():
+            if self._listed is not None and self._listed != self._offer():
                 self._listed = None
                 self._send({"method": "notifications/tools/list_changed"})
 

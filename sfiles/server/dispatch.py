@@ -15,24 +15,31 @@ from sfiles.actions.model import (
     forms,
     handoffs,
     list_folder,
+    plain_edits,
+    plain_files,
+    query_table,
     read_file,
     scripts,
     searching,
     waiting,
     writing,
 )
-from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.call import Call, Forward, Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal, why
 from sfiles.changes.drafts import ShowsLines
 from sfiles.server.arguments import repair
-from sfiles.server.tools import GROUPS, TOOLS, Tool, offered
+from sfiles.server.listing import listed
+from sfiles.server.tools import GROUPS, TOOLS, Tool
 
 _MODULES = (
     copy_move,
     forms,
     handoffs,
     list_folder,
+    plain_edits,
+    plain_files,
+    query_table,
     read_file,
     scripts,
     searching,
@@ -45,26 +52,29 @@ HANDLERS: dict[str, Callable[..., Any]] = {
 _CALLS_BEFORE_HANDOFF = 60
 _HANDOFF_HINT = "This chat is getting long: call write_handoff so that a new one can carry on."
 _REMEMBERED_REFUSALS = 200
+# The arguments that Activity shows.
+_SUBJECTS = (
+    *("file", "words", "old_name", "query", "text", "name", "command"),
+    *("path", "source", "lines", "pages", "folder"),
+)
 
 
 async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = False) -> Reply:
     call = Call(ctx.tool_threads, by_hand).meaning(name, sent)
     label = shortened(one_line(name), 40)
+    remarks: list[str] = []
     try:
         call, arguments = await call.in_thread(_prepare, ctx, call, name, sent)
         label += "".join(f" {shortened(one_line(v), 80)}" for v in _subjects(arguments))
-        handler = HANDLERS[name]
-        parts = [call if part == "call" else getattr(ctx, part) for part in parts_of(handler)]
-        if inspect.iscoroutinefunction(handler):
-            reply = await handler(*parts, **arguments)
-        else:
-            reply = await call.in_thread(handler, *parts, **arguments)
+        meant = await call.in_thread(ctx.interpreter.understand, call, name, arguments)
+        remarks = meant.remarks
+        reply = await _run(ctx, meant.call, name, meant.arguments)
         ctx.events.publish("call", label)
     except (Refusal, OSError) as fault:
         refusal = (
             fault if isinstance(fault, Refusal) else Refusal(f"{why(fault)}.", "Tell the user.")
         )
-        reply = await call.in_thread(_refuse, ctx, call, refusal)
+        reply = await call.in_thread(_refuse, ctx, call, name, refusal)
         ctx.events.publish("refusal", f"{label}: {refusal.reason}")
     except asyncio.CancelledError:
         ctx.events.publish("call", f"{label}: no longer waited for")
@@ -73,7 +83,26 @@ async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = Fa
         logging.getLogger(__name__).exception("%s failed", label)
         ctx.events.publish("notice", f"{label} hit a bug ({bug!r}). See sfiles.log.")
         reply = Reply("sfiles hit a bug. Tell the user.", is_error=True)
-    return await call.in_thread(_finish, ctx, call, reply)
+    return await call.in_thread(_finish, ctx, call, _with_remarks(reply, remarks))
+
+
+async def _run(ctx: Context, call: Call, name: str, arguments: dict[str, Any]) -> Reply:
+    handler = HANDLERS[name]
+    parts = [call if part == "call" else getattr(ctx, part) for part in parts_of(handler)]
+    outcome: Reply | Forward
+    if inspect.iscoroutinefunction(handler):
+        outcome = await handler(*parts, **arguments)
+    else:
+        outcome = await call.in_thread(handler, *parts, **arguments)
+    if isinstance(outcome, Reply):
+        return outcome
+    return await _run(ctx, replace(outcome.call, is_fixed=True), outcome.tool, outcome.arguments)
+
+
+def _with_remarks(reply: Reply, remarks: list[str]) -> Reply:
+    """A proposal's reply has them already. A refusal's must start with what went wrong."""
+    unsaid = [remark for remark in remarks if remark not in reply.text and not reply.is_error]
+    return replace(reply, text="\n".join([*unsaid, reply.text]))
 
 
 @cache
@@ -88,7 +117,7 @@ def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, d
         ctx.connection.last_call = ctx.clock()
         ctx.connection.calls_since_handoff += 1
         is_due = ctx.connection.calls_since_handoff == _CALLS_BEFORE_HANDOFF + 1
-        if is_due and "project" in ctx.tool_groups.update():
+        if is_due and "project" in ctx.tool_groups.update().groups:
             ctx.news.tell(_HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
     call = call.meaning(name, arguments)
@@ -98,9 +127,9 @@ def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, d
 
 def _tool_named(ctx: Context, name: str) -> Tool:
     tool = TOOLS.get(name)
-    if tool and (not tool.group or tool.group in ctx.tool_groups.update()):
+    if tool and (not tool.group or tool.group in ctx.tool_groups.update().groups):
         return tool
-    names = ", ".join(other.name for other in offered(ctx.tool_groups.update()))
+    names = ", ".join(other.name for other in listed(ctx.tool_groups.update()))
     if not tool:
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
     if ctx.settings.value(GROUPS[tool.group]):
@@ -108,7 +137,7 @@ def _tool_named(ctx: Context, name: str) -> Tool:
     raise Refusal(f"{name} is off.", f"Only the user can turn on {GROUPS[tool.group]}.")
 
 
-def _refuse(ctx: Context, call: Call, refusal: Refusal) -> Reply:
+def _refuse(ctx: Context, call: Call, name: str, refusal: Refusal) -> Reply:
     if isinstance(refusal, NotGranted) and refusal.folder:
         ctx.requests.ask_for_folder(refusal.folder)
     is_repeat = ctx.refused.pop(call.digest, None) == refusal.reason
@@ -116,6 +145,8 @@ def _refuse(ctx: Context, call: Call, refusal: Refusal) -> Reply:
     for old in list(ctx.refused)[:-_REMEMBERED_REFUSALS]:
         ctx.refused.pop(old, None)
     firm = "Stop: you already sent exactly this, and it was refused. " if is_repeat else ""
+    if name not in TOOLS or not TOOLS[name].only_reads:
+        firm = f"Nothing was changed. {firm}"
     return Reply(f"{firm}{refusal}", is_private=isinstance(refusal, ShowsLines), is_error=True)
 
 
@@ -130,5 +161,4 @@ def _finish(ctx: Context, call: Call, reply: Reply) -> Reply:
 
 
 def _subjects(arguments: dict[str, Any]) -> list[str]:
-    shown = ("query", "text", "name", "command", "path", "source", "lines", "pages", "folder")
-    return [arguments[name] for name in shown if name in arguments]
+    return [arguments[name] for name in _SUBJECTS if name in arguments]

@@ -17,7 +17,7 @@ from sfiles.actions.model.call import Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.reading.paging import media_type
 from sfiles.server.dispatch import call_tool
-from sfiles.server.tools import offered
+from sfiles.server.listing import listed
 
 
 def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
@@ -25,7 +25,7 @@ def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
 
     def definitions() -> list[types.Tool]:
         ctx.refresher.refresh()
-        tools = offered(ctx.tool_groups.update())
+        tools = listed(ctx.tool_groups.update())
         return [types.Tool.model_validate(tool.definition()) for tool in tools]
 
     async def on_list_tools(request: ServerRequestContext[Any], _: object) -> types.ListToolsResult:

@@ -4,7 +4,6 @@ Schemas are flat, with only strings and booleans. Numbers, enums, arrays, patter
 each broken tool use for some model in LM Studio, as has a tool with no parameters.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +15,11 @@ GROUPS = {
 }
 BOOLEANS = frozenset({"regex", "match_case", "replace_all", "wait"})
 
+_READING = frozenset(
+    {"search", "find_files", "search_in_files", "list_folder", "read_file", "query_table"}
+    | {"read_form", "read_handoff", "list_proposals"}
+)
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -24,6 +28,10 @@ class Tool:
     required: dict[str, str]
     optional: dict[str, str]
     group: str = ""
+
+    @property
+    def only_reads(self) -> bool:
+        return self.name in _READING
 
     @property
     def arguments(self) -> dict[str, str]:
@@ -42,6 +50,39 @@ class Tool:
 
 
 _TOOLS = [
+    Tool(
+        "search",
+        "Find which of the user's files holds some words, when no file is named.",
+        {"words": ""},
+        {},
+    ),
+    Tool(
+        "edit_file",
+        "Replace some text in a file with other text.",
+        {"file": "", "old_text": "", "new_text": ""},
+        {},
+    ),
+    Tool(
+        "set_value",
+        "Change a setting, a cell or another named value in a file.",
+        {"file": "", "name": "", "value": ""},
+        {},
+    ),
+    Tool(
+        "add_line",
+        "Add a line to a file.",
+        {"file": "", "text": ""},
+        {"where": "start, end, after SOME LINE or before SOME LINE"},
+    ),
+    Tool("remove_line", "Remove the line that holds this text.", {"file": "", "text": ""}, {}),
+    Tool(
+        "rename_everywhere",
+        "Replace a word or name everywhere, in all files.",
+        {"old_name": "", "new_name": ""},
+        {"file": "Only in this file"},
+    ),
+    Tool("create_file", "Create a new file.", {"file": "", "text": ""}, {}),
+    Tool("copy_file", "Copy a file.", {"file": "", "new_file": ""}, {}),
     Tool(
         "find_files",
         "Find files and folders by name, anywhere.",
@@ -87,6 +128,12 @@ _TOOLS = [
             "new_text": "Text to put in its place",
         },
         {"replace_all": "Change every place where old_text stands"},
+    ),
+    Tool(
+        "query_table",
+        "Total, count or look up rows in a CSV file or spreadsheet. The table is called data.",
+        {"path": ""},
+        {"sql": "Such as SELECT SUM(amount) FROM data", "sheet": ""},
     ),
     Tool("propose_new_file", "Propose a new text file.", {"path": "", "content": ""}, {}),
     Tool(
@@ -152,7 +199,3 @@ _TOOLS = [
     ),
 ]
 TOOLS = {tool.name: tool for tool in _TOOLS}
-
-
-def offered(groups: Collection[str]) -> list[Tool]:
-    return [tool for tool in _TOOLS if not tool.group or tool.group in groups]

@@ -2,7 +2,8 @@
 
 from sfiles.actions.context import Context
 from sfiles.base.display import shortened
-from sfiles.server.tools import TOOLS, offered
+from sfiles.server.listing import listed
+from sfiles.server.tools import TOOLS
 
 _FACT = "known_tools"
 
@@ -13,7 +14,7 @@ def announce_changes(ctx: Context) -> None:
     if (known := ctx.store.fact(_FACT)) == now:
         return
     changes = []
-    for tool in offered(ctx.tool_groups.update()) if known else ():
+    for tool in (TOOLS[shown.name] for shown in listed(ctx.tool_groups.update()) if known):
         description, *arguments = known.get(tool.name, [""])
         if description != tool.description:
             changes.append(f"{tool.name}: {tool.description}")

@@ -20,8 +20,9 @@ async def test_hits_say_whether_they_are_granted(desk, shop, home):
         found := await desk.call("find_files", query="tax", folder="Documents")
     )
     assert other in found
-    assert "does not exist" in await desk.refused("find_files", query="tax", folder="srcc")
-    assert "no folder ~/nope" in await desk.refused("find_files", query="tax", folder="~/nope")
+    for invented in ("srcc", "~/nope"):
+        found = await desk.call("find_files", query="tax", folder=invented)
+        assert f"no folder {invented}" in found and "tax.txt" in found
     assert 'corrected to "documents"' in await desk.call("find_files", query="docuemnts")
     await desk.refused("read_file", path="~/Documents/2023/tax.pdf")
     assert [request.folder for request in desk.ctx.requests] == [home / "Documents" / "2023"]

@@ -92,6 +92,7 @@ async def test_a_table_that_looks_numbered_is_taken_as_it_is(desk, shop):
 
 
 async def test_an_unread_file_is_shown_and_then_counts_as_read(desk, shop):
+    desk.set("read_before_edit", True)
     write(shop / "a.txt", "".join(f"line {n}\n" for n in range(1, 100)))
     edit = {"path": "a.txt", "old_text": "line 50", "new_text": "fifty"}
     said = await desk.refused("propose_edit", **edit)
@@ -100,6 +101,7 @@ async def test_an_unread_file_is_shown_and_then_counts_as_read(desk, shop):
 
 
 async def test_a_search_hit_counts_as_reading_and_the_rule_can_be_turned_off(desk, shop):
+    desk.set("read_before_edit", True)
     write(shop / "a.txt", "needle\n")
     write(shop / "b.txt", "hay\n")
     await desk.call("search_in_files", text="needle")

@@ -8,9 +8,11 @@ const { WebSocketServer } = require("ws");
 const [plugin, userFiles] = process.argv.slice(2);
 const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
 let statuses = [];
+let history = [];
 
 function answerCall({ endpoint, parameter }) {
   if (endpoint === "getLocalFileAbsolutePath") return { path: `${userFiles}/${parameter.fileName}` };
+  if (endpoint === "processingPullHistory") return { messages: history };
   if (parameter?.update?.state) statuses.push(parameter.update.state.text);
 }
 
@@ -19,11 +21,12 @@ function sendMessages(send) {
   const lines = createInterface({ input: process.stdin });
   lines.on("close", () => process.exit(0));
   lines.on("line", line => {
-    statuses = [];
+    const { content, earlier } = JSON.parse(line);
+    [statuses, history] = [[], earlier];
     send({
       type: "preprocess",
       taskId: String(Math.random()),
-      input: { role: "user", content: JSON.parse(line) },
+      input: { role: "user", content },
       config: empty,
       pluginConfig: empty,
       globalPluginConfig: empty,

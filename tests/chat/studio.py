@@ -43,9 +43,13 @@ def studio(data):
         env=environment,
     ) as host:
 
-        def send(text, *files):
+        def send(text, *files, earlier=(("user", "Hello"),)):
             content = [{"type": "text", "text": text}, *map(_file_part, files)]
-            host.stdin.write(json.dumps(content).encode() + b"\n")
+            history = [
+                {"role": role, "content": [{"type": "text", "text": said}]}
+                for role, said in earlier
+            ]
+            host.stdin.write(json.dumps({"content": content, "earlier": history}).encode() + b"\n")
             host.stdin.flush()
             answer = json.loads(host.stdout.readline())
             assert answer["type"] == "complete", answer

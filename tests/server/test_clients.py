@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from sfiles.base.offer import Offer
+from sfiles.server.listing import listed
 from tests.needs import need, wine_cannot_connect_node
 from tests.node import node_modules
 from tests.rig import SFILES, Served, sfiles, write
@@ -57,7 +59,7 @@ def edit_apply_and_undo(ask, file):
 def test_through_the_bridge_before_the_app_and_across_a_restart(gate, data, shop, sdk):
     file = write(shop / "a.txt", "größe 日本\r\n")
     with typescript(sdk) as ask:
-        assert len(ask({})["tools"]) == 10
+        assert len(ask({})["tools"]) == len(listed(Offer()))
         assert "not running, so nothing was done" in text_of(ask, "list_folder")
         for _ in range(2):
             with Served(data):
@@ -72,7 +74,7 @@ def test_over_http_across_a_restart(gate, data, shop, sdk):
         port = free.getsockname()[1]
     write(data / "config.toml", f"port = {port}")
     with Served(data, shop) as first, typescript(sdk, "--http") as ask:
-        assert len(ask({})["tools"]) == 10
+        assert len(ask({})["tools"]) == len(listed(Offer()))
         first.stop()
         with Served(data, shop):
             edit_apply_and_undo(ask, file)
@@ -95,7 +97,7 @@ def test_the_bridge_imports_no_heavy_library(data):
 
 def test_the_bridge_tells_of_new_tools_and_of_a_call_cut_off(served, data, shop):
     with talking_to([*SFILES, "bridge"]) as ask:
-        assert len(ask(rpc("tools/list"))["result"]["tools"]) == 10
+        assert len(ask(rpc("tools/list"))["result"]["tools"]) == len(listed(Offer()))
         write(data / "config.toml", "[tools]\nshell = true")
         assert ask(None)["method"] == "notifications/tools/list_changed"
         served.wait_for("new chat")

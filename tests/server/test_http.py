@@ -58,7 +58,7 @@ def test_it_needs_no_session_and_answers_in_the_version_asked_for(served, data):
 
 async def test_the_default_tools_cannot_approve_move_or_run(served, data, shop):
     async with model_at(data) as model:
-        assert len(tools := await model.tools()) == 10
+        assert "edit_file" in (tools := await model.tools())
         for name in (
             "apply",
             "grant",

@@ -7,16 +7,18 @@ from dataclasses import replace
 
 import pytest
 
+from sfiles.base.offer import Offer
 from sfiles.base.refusal import Refusal
 from sfiles.server import dispatch, updates
 from sfiles.server.arguments import repair
-from sfiles.server.tools import TOOLS, offered
+from sfiles.server.listing import listed
+from sfiles.server.tools import TOOLS
 from tests.rig import write
 
 
 def test_the_definitions_are_small_and_flat():
-    usual = [tool.definition() for tool in offered(["project"])]
-    assert len(usual) == 13 and len(json.dumps(usual, separators=(",", ":"))) <= 6000
+    usual = [tool.definition() for tool in listed(Offer(("project",), "x" * 240))]
+    assert len(json.dumps(usual, separators=(",", ":"))) <= 5500
     for name, tool in TOOLS.items():
         schema = tool.definition()["inputSchema"]
         assert schema["properties"] and schema.keys() <= {"type", "properties", "required"}

@@ -28,9 +28,15 @@ class Call:
     room: int = 0  # characters left for the tool's own text
     digest: str = ""  # of the tool's name and arguments, by which a repeat is known
     was_refused: bool = False  # when it was sent before
+    notes: tuple[str, ...] = ()  # these three go into the proposal that it makes
+    warnings: tuple[str, ...] = ()
+    hold: str = ""
+    is_fixed: bool = False  # it was handed on, and is still known by what the model sent
 
     def meaning(self, *what: object) -> "Call":
         """The same call, known by what it asks for rather than by how that was spelled."""
+        if self.is_fixed:
+            return self
         spelled = json.dumps(what, sort_keys=True, default=str)
         return replace(self, digest=hashlib.sha256(spelled.encode()).hexdigest()[:24])
 
@@ -45,6 +51,15 @@ class Reply:
     pictures: tuple[bytes, ...] = ()
     is_error: bool = False
     tells: News | None = None  # news that the text itself gives, so it is not added again
+
+
+@dataclass(frozen=True)
+class Forward:
+    """A plain tool's answer: the call that does the work."""
+
+    call: Call
+    tool: str
+    arguments: dict[str, Any]
 
 
 def whole_number(name: str, text: str) -> int:

@@ -20,7 +20,7 @@ from sfiles.changes.queue import Queue
 from sfiles.checks.makefile import included_by_make
 
 _RECENT = 20
-_WAIT = "Call list_proposals with wait=true to hear the decision, or go on."
+_WAIT = "Success. Tell the user that the change is ready for them to approve."
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ class Proposals:
                 if is_same and not self.why_stale(other):
                     return already_waiting(other)
             self.queue.require_room()
-            warnings = draft.warnings
+            warnings = draft.warnings + call.warnings
+            draft = replace(draft, notes=call.notes + draft.notes)
             if draft.kind != "run" and (rejected := self._decided_before(call, draft, "rejected")):
                 warnings += (f"The user rejected this same change as #{rejected.number}.",)
             proposal = self.queue.add(replace(draft, request=call.digest, warnings=warnings))
@@ -84,7 +85,7 @@ class Proposals:
         if proposal.parents:
             lines.append(f"It builds on {show_numbers(proposal.parents)}.")
         lines += [f"Warning: {warning}" for warning in proposal.warnings]
-        lines += [outcome, f"Not done yet: it waits for the user. {_WAIT}" if is_waiting else ""]
+        lines += [outcome, _WAIT if is_waiting else ""]
         return Reply("\n".join(filter(None, lines)))
 
     def _decided_before(self, call: Call, draft: Proposal, state: str) -> Proposal | None:
@@ -102,7 +103,7 @@ class Proposals:
         included = [
             name for p in granted_projects(self.gate) for name in included_by_make(self.gate, p)
         ]
-        if reason := why_it_must_wait(proposal, grant, included):
+        if reason := call.hold or why_it_must_wait(proposal, grant, included):
             return f"Auto-apply left it: {reason}."
         try:
             made, commit = self.applier.make(proposal, tell=False)

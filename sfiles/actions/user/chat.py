@@ -1,7 +1,8 @@
 """What the chat plugin's route does with a message.
 
-The plugin sends `text`, and `files`: a path for each attached file, empty for an image. It gets
-back the new `text`, the paths to `remove` from the message, and a `status` line for the user.
+The plugin sends `text`; `files`, a path for each attached file, empty for an image; `first`, true
+at a chat's start; and `system`, the chat's system prompt. It gets back the new `text`, the paths to
+`remove` from the message, and a `status` line for the user.
 """
 
 from dataclasses import dataclass, field
@@ -10,14 +11,15 @@ from typing import Any
 from sfiles.actions import outgoing
 from sfiles.actions.context import Context
 from sfiles.actions.model.call import Reply
-from sfiles.actions.user import chat_commands, folders, grammar
+from sfiles.actions.user import chat_commands, folders, grammar, named_files
 from sfiles.base.display import visible
 from sfiles.base.refusal import Refusal
 from sfiles.changes.edits import LARGEST_EDITABLE
 from sfiles.forms.api import is_fillable
-from sfiles.lmstudio import attachments, messages
+from sfiles.lmstudio import attachments, messages, prompt
 
 _ANSWER = "[sfiles answered the user's command. Show them this as it is.]"
+_REQUEST = "The user's message:\n"
 _NOTES = "[From sfiles]"
 
 
@@ -33,11 +35,14 @@ def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
     match body:
         case {"text": str(text), "files": list(files)} if all(isinstance(f, str) for f in files):
             ctx.refresher.refresh()
-            return _answer(ctx, text, files)
+            has_prompt = prompt.OPENING in str(body.get("system"))
+            return _answer(
+                ctx, text, files, wants_prompt=bool(body.get("first")) and not has_prompt
+            )
     raise Refusal("The message was not understood.", "Run: sfiles connect --plugin")
 
 
-def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
+def _answer(ctx: Context, text: str, files: list[str], *, wants_prompt: bool) -> dict[str, Any]:
     reader_text, words = messages.split(text)
     documents = _take_documents(ctx, reader_text, files)
     commands, rest = grammar.find_in(words)
@@ -53,9 +58,15 @@ def _answer(ctx: Context, text: str, files: list[str]) -> dict[str, Any]:
     body = visible("\n".join(filter(None, [*documents.for_model, answer])))
     body = outgoing.cut(body, ctx.outgoing.room_for_body() - len(heading) - 1)
     added = ctx.outgoing.finished(Reply(body, is_private=shows_content), heading=heading).text
-    ctx.fingerprints.record(f"{documents.reader_text}\n{added}")
+    # The request comes last, as a small model acts on what it has just read.
+    before = [ctx.tool_groups.prompt()] if wants_prompt else []
+    if not commands and not reader_text:
+        room = ctx.settings.reply_chars - len(added)
+        before += map(visible, named_files.texts_for(ctx, words, room))
+    background = "\n\n".join([*before, _REQUEST]) if before else ""
+    ctx.fingerprints.record(f"{documents.reader_text}\n{background}\n{added}")
     return {
-        "text": "\n\n".join(filter(None, [documents.reader_text + words, added])),
+        "text": "\n\n".join(filter(None, [background + documents.reader_text + words, added])),
         "remove": documents.remove,
         "status": " ".join(documents.for_user),
     }

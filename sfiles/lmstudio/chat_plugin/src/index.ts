@@ -27,7 +27,8 @@ async function preprocess(ctl: PromptPreprocessorController, message: ChatMessag
     files.map(file => (file.isImage() ? "" : file.getFilePath().catch(() => ""))),
   );
   try {
-    const answer = await post(app, { text: message.getText(), files: paths }, ctl.abortSignal);
+    const body = { text: message.getText(), files: paths, ...(await placeInChat(ctl)) };
+    const answer = await post(app, body, ctl.abortSignal);
     const removed = files.filter((_, index) => answer.remove.includes(paths[index]));
     message.consumeFiles(ctl.client, file => removed.some(r => r.identifier === file.identifier));
     if (answer.text !== message.getText()) message.replaceText(answer.text);
@@ -38,6 +39,17 @@ async function preprocess(ctl: PromptPreprocessorController, message: ChatMessag
     }
   }
   return message;
+}
+
+// The history does not yet hold this message. If it cannot be had, the message still goes on.
+async function placeInChat(ctl: PromptPreprocessorController) {
+  try {
+    const history = await ctl.pullHistory();
+    const first = !history.getMessagesArray().some(earlier => earlier.isUserMessage());
+    return { first, system: history.getSystemPrompt() };
+  } catch {
+    return {};
+  }
 }
 
 async function runningApp(): Promise<App | undefined> {

@@ -1,0 +1,186 @@
+"""What a path means that a model has made up, such as `/path/to/hours.txt`.
+
+Only a path that leads nowhere is ever swapped, and only for one that passes the gate.
+"""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, takewhile
+from pathlib import Path
+
+from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate, Missing
+from sfiles.access.paths import folded, is_real_folder
+from sfiles.access.secrets import is_secret
+from sfiles.access.typed import loosely, tidy
+from sfiles.base.display import one_line, show_path
+from sfiles.base.locations import real
+from sfiles.base.refusal import Refusal
+from sfiles.base.words import shared_words, words_of
+
+_MOST_WALKED = 50_000
+# Words that a model adds to the name of any file.
+_GENERAL_WORDS = frozenset({"my", "the", "file", "list", "data", "notes", "config", "settings"})
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:[a-z]:|path/to|your[\w-]*|<[^/>]*>|\$\{?home\}?|%userprofile%)(?:/|$)"
+)
+
+
+def is_invented(gate: Gate, typed: str) -> bool:
+    """Whether surely nothing is there, and the place is not one that the user has closed."""
+    path = tidy(typed)
+    try:
+        located = gate.locate(typed, to_read=True)
+    except Refusal:
+        return False
+    rule = gate.rules.governing(real(located))
+    if gate.hides(real(located)) or is_secret(located, None) or (rule and rule.missing):
+        return False
+    # A relative path may name something real from the home folder, or by way of `..`.
+    others = [root.path / path for root in gate.roots() if ".." in path.parts]
+    if len(path.parts) > 1 or os.path.isdir(Path.home() / path):
+        others.append(Path.home() / path)
+    return all(map(_is_absent, [located, *others]))
+
+
+def is_placeholder(typed: str) -> bool:
+    """Such as `path/to/a.txt` or `your_folder/a.txt`."""
+    return bool(_PLACEHOLDER.match(tidy(typed).as_posix().lstrip("/")))
+
+
+def file_meant(
+    gate: Gate, typed: str, more: Callable[[str], Iterable[Path]], *, by_words: bool = False
+) -> Path | None:
+    """The one granted file or folder of this name, or the one whose folders fit best.
+
+    `more` gives other paths of a name, such as those that are indexed or about to be made.
+    With `by_words`, the name itself may be made up: `shopping_list.txt` for `shopping.md`.
+    """
+    known = list(dict.fromkeys([*islice(_walk(gate), _MOST_WALKED), *more(tidy(typed).name)]))
+    found = _by_name(gate, typed, known)
+    return _by_words(gate, typed, known) if by_words and not found else found
+
+
+def unexplained_words(typed: str, found: Path) -> set[str]:
+    """The words of a made-up name that the real path lacks, as `test` for `cart.py`."""
+    asked = set(words_of(tidy(typed).stem)) - _GENERAL_WORDS
+    return asked - shared_words(asked, words_of("/".join(found.parts[-3:])))
+
+
+def first_meant(gate: Gate, spellings: Sequence[str]) -> Checked | None:
+    """The granted file that the first fitting one of these means."""
+    known = list(islice(_walk(gate), _MOST_WALKED))
+    for typed in spellings:
+        found: Path | None = gate.locate(typed, to_read=True)
+        if is_invented(gate, typed):
+            found = _by_name(gate, typed, known)
+        if found and (file := gate.passes(found)) and file.path.is_file():
+            return file
+    return None
+
+
+def place_for_new(gate: Gate, typed: str) -> Path | None:
+    """Where a new file goes whose folder was made up. None if the path needs no repair."""
+    path, located = tidy(typed), gate.locate(typed)
+    is_made_up = is_placeholder(typed) and not located.parent.is_dir()
+    if not is_made_up and (gate.passes(located) or not _has_invented_parent(located)):
+        return None
+    if not is_invented(gate, typed):
+        return None
+    writable = [root.path for root in gate.roots() if root.rule.access == "write"]
+    named = [root for root in writable if folded(root.name) in map(folded, path.parts[:-1])]
+    writable = named or [root for root in writable if root != gate.last_resort] or writable
+    if len(writable) > 1:
+        raise Refusal(
+            f"{one_line(typed)} is not in a granted folder.",
+            f"Send one of these: {_listed([root / path.name for root in writable])}",
+        )
+    return _under(writable[0], path) if writable else None
+
+
+def _by_name(gate: Gate, typed: str, known: Sequence[Path]) -> Path | None:
+    wanted = loosely(tidy(typed).name)
+    fits = [path for path in known if loosely(path.name) == wanted and gate.passes(path)]
+
+    def shared_folders(other: Path) -> int:
+        pairs = zip(reversed(tidy(typed).parent.parts), reversed(other.parent.parts), strict=False)
+        return len(list(takewhile(lambda pair: loosely(pair[0]) == loosely(pair[1]), pairs)))
+
+    return _best(typed, {fit: (shared_folders(fit),) for fit in fits})
+
+
+def _by_words(gate: Gate, typed: str, known: Sequence[Path]) -> Path | None:
+    """All the words of one of the two names must be in the other path."""
+    path = tidy(typed)
+    name = words_of(path.stem)
+    asked = words_of(path.parent.name) + name
+    starts = {word[:3] for word in asked}
+    ranks: dict[Path, tuple[int, ...]] = {}
+    for other in known:
+        if not any(start in loosely(other.name) for start in starts):
+            continue
+        theirs = words_of(other.stem)
+        shared = shared_words(theirs, asked)
+        is_fit = shared == set(theirs) or not unexplained_words(typed, other)
+        is_telling = shared - _GENERAL_WORDS or "".join(theirs) == "".join(name)
+        if shared and is_fit and is_telling and gate.passes(other) and other.is_file():
+            in_folder = shared_words(words_of(other.parent.name), asked)
+            ranks[other] = (len(shared - _GENERAL_WORDS), len(shared | in_folder), theirs == name)
+    return _best(typed, ranks)
+
+
+def _has_invented_parent(path: Path) -> bool:
+    """A file system's top is no place for a person's file, so `/notes.txt` is made up too."""
+    return path.parent == path.parent.parent or _is_absent(path.parent)
+
+
+def _under(root: Path, path: Path) -> Path:
+    """Keeps what follows the grant's own name, or else the last folders that the grant has."""
+    names = [folded(part) for part in path.parts[:-1]]
+    if folded(root.name) in names:
+        return root.joinpath(*path.parts[names.index(folded(root.name)) + 1 :])
+    tails = (root.joinpath(*path.parts[start:]) for start in range(1, len(path.parts)))
+    return next((tail for tail in tails if tail.parent.is_dir()), root / path.name)
+
+
+def _best(typed: str, ranks: Mapping[Path, tuple[int, ...]]) -> Path | None:
+    highest = max(ranks.values(), default=())
+    best = [path for path, rank in ranks.items() if rank == highest]
+    if len(best) > 1:
+        raise Missing(
+            f"{one_line(typed)} could be {_listed(best)}.", "Call again with the one that is meant."
+        )
+    return best[0] if best else None
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    more = f" or {len(paths) - 8} more" if len(paths) > 8 else ""
+    return " or ".join(map(show_path, sorted(paths)[:8])) + more
+
+
+def _is_absent(path: Path) -> bool:
+    try:
+        os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError:  # It may well be there.
+        return False
+    return False
+
+
+def _walk(gate: Gate) -> Iterator[Path]:
+    """Shallow names first, as a large grant is not walked to its end."""
+    folders = deque(root.path for root in gate.roots())
+    yield from list(folders)
+    while folders:
+        try:
+            with os.scandir(folders.popleft()) as listing:
+                entries = list(islice(listing, _MOST_WALKED))
+        except OSError:
+            continue
+        for entry in entries:
+            yield (path := Path(entry.path))
+            is_skipped = entry.name in READ_ONLY_FOLDERS or entry.name in (".venv", "venv")
+            if not is_skipped and is_real_folder(entry) and not gate.hides(path):
+                folders.append(path)

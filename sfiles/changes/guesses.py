@@ -1,0 +1,115 @@
+"""Repairs an edit whose passage was guessed, where the file leaves it only one meaning."""
+
+import re
+from contextlib import suppress
+from pathlib import PurePath
+
+from sfiles.base.words import words_of
+from sfiles.changes.line_edits import add_line, remove_line
+from sfiles.changes.passages import Place, cuts_word, find_places, line_number, with_newlines
+from sfiles.changes.replacement import Replacement, Unclear, replacing
+from sfiles.changes.setting_lines import settings_in
+from sfiles.changes.slips import repeats
+from sfiles.changes.values import set_value
+
+_AGAIN = "Call edit_file again, with old_text copied from the file."
+_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*\w*|\w+|\s+|.")
+_LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'""")
+
+
+def repaired(text: str, file: PurePath, old: str, new: str) -> Replacement:
+    old, new = with_newlines(old), with_newlines(new)
+    if old == new:
+        raise Unclear("old_text and new_text are the same.", _AGAIN, old)
+    if not old.strip() and new.strip():
+        return add_line(text, file, new)
+    places = find_places(text, old, new)
+    if not places:
+        if found := _not_found(text, file, old.strip("\n"), new.strip("\n")):
+            return found
+        raise Unclear("old_text is not in the file.", _AGAIN, old)
+    whole = [place for place in places if _is_whole(text, place.start, place.end)]
+    if len(whole) == 1 and not whole[0].repair:
+        return _one_place(text, file, whole[0], is_chosen=len(places) > 1)
+    if len(whole) > 1 and re.fullmatch(r"[^\W\d][\w .-]*\w", old) and not whole[0].repair:
+        return _everywhere(text, whole)
+    if len(places) > 1:
+        again = "Call edit_file again with the whole line that is meant as old_text."
+        raise Unclear(f"old_text fits {len(places)} places.", again, old)
+    return Replacement(old, new)
+
+
+def _one_place(text: str, file: PurePath, place: Place, *, is_chosen: bool) -> Replacement:
+    old, new = place.old, place.new
+    line_start = text.rfind("\n", 0, place.start) + 1
+    before, after = text[line_start : place.start], text[place.end :].partition("\n")[0]
+    if not new.strip() and not old.endswith("\n") and not re.search(r"[^\W\d]", before + after):
+        return remove_line(text, file, old)
+    if "\n" not in old + new:
+        names = [words_of(s.key) for s in settings_in(before + old + after) if s.is_assigned]
+        if words_of(old) in names and not re.search(r"\w", before) and re.search(r"\w", after):
+            if (sent := _as_setting(new)) and words_of(sent[0]) == words_of(old):
+                return set_value(text, file, *sent)
+            if _LITERAL.fullmatch(new.strip()):
+                return set_value(text, file, old, new)
+        # The new text is the whole line, though the old one is only a part of it.
+        start = line_start + len(before) - len(before.lstrip())
+        start = start if repeats(before, old, new, at_start=True) else place.start
+        end = place.end + len(after) if repeats(after, old, new, at_start=False) else place.end
+        if (start, end) != (place.start, place.end):
+            return replacing(text, start, end, new, "Repaired: took new_text as the whole line.")
+    note = "Repaired: passed over the places inside longer words."
+    return (
+        replacing(text, place.start, place.end, new, note) if is_chosen else Replacement(old, new)
+    )
+
+
+def _everywhere(text: str, places: list[Place]) -> Replacement:
+    start, end, new = places[0].start, places[0].start, ""
+    for place in places:
+        if place.start >= end:
+            new, end = new + text[end : place.start] + place.new, place.end
+    lines = ", ".join(dict.fromkeys(str(line_number(text, place.start)) for place in places[:8]))
+    warning = f"The text stands in {len(places)} places (line {lines}), and all are changed."
+    return replacing(text, start, end, new, warning=warning)
+
+
+def _not_found(text: str, file: PurePath, old: str, new: str) -> Replacement | None:
+    if "\n" in old:
+        return None
+    if not new.strip():
+        return remove_line(text, file, old)
+    before, after = _as_setting(old), _as_setting(new)
+    if before and after and before[0] == after[0] and "\n" not in new:
+        with suppress(Unclear):
+            return set_value(text, file, *after)
+    # Only the words that differ matter, if they can stand for one place alone.
+    gone, come = _difference(old, new)
+    if sum(map(str.isalnum, gone)) < 3:
+        return None
+    spaced = r"[ \t]*".join(re.escape(token) for token in _TOKEN.findall(gone) if token.strip())
+    found = [f for f in re.finditer(spaced, text, re.IGNORECASE) if _is_whole(text, *f.span())]
+    if len(found) != 1:
+        return None
+    note = f"Repaired: old_text is not in the file, but {found[0][0]} stands there once."
+    return replacing(text, *found[0].span(), come, note)
+
+
+def _difference(old: str, new: str) -> tuple[str, str]:
+    """The two texts without the words that they start and end with alike."""
+    gone, come = _TOKEN.findall(old), _TOKEN.findall(new.replace("\n", "\0"))
+    for edge in (0, -1):
+        while gone and come and gone[edge] == come[edge]:
+            del gone[edge], come[edge]
+    return "".join(gone), "".join(come).replace("\0", "\n")
+
+
+def _as_setting(line: str) -> tuple[str, str] | None:
+    settings = [setting for setting in settings_in(line) if setting.is_assigned]
+    if len(settings) != 1 or settings[0].start == settings[0].end:
+        return None
+    return settings[0].key, line[settings[0].start : settings[0].end]
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not any(cuts_word(text[max(0, at - 4) : at], text[at : at + 4]) for at in (start, end))

@@ -1,0 +1,188 @@
+"""Adds a line where it belongs, looking like its neighbours, or removes the one that is meant."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+from sfiles.base.display import one_line, shortened
+from sfiles.base.words import words_of
+from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
+
+Line = re.Match[str]
+_MARKER = re.compile(r"[ \t]*(?:(?:[-*+•]|\d+[.)]) +(?:\[[ xX]\] +)?)?")
+_START = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:top|start|beginning|first|0)\b.*")
+_END = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:end|bottom|last|append|none|-1|$).*")
+_SIDE = re.compile(r"(?i)(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)")
+_HEADING = re.compile(r"#+ .*|\[.+\]\s*")
+_CLOSING = re.compile(r"\s*[\]}]")
+
+
+def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacement:
+    """`where` is `start`, `end`, or `before` or `after` and some text of a line."""
+    added, is_json = added.strip("\n"), file.suffix.lower() == ".json"
+    if not text.strip():
+        return Replacement(text, added + "\n")
+    lines = _lines(text)
+    neighbour, is_before = _neighbour(lines, where.strip(), is_json)
+    _require_new(lines, added, neighbour, is_placed=not _END.fullmatch(where.strip()))
+    added = _like(_model(lines, neighbour, is_before), added, is_before)
+    at = neighbour.start() if is_before else neighbour.end()
+    if is_json:
+        added = added.rstrip(", ")
+        if is_before or neighbour[0].rstrip().endswith((",", "{", "[")):
+            added += ","
+        else:
+            return replacing(text, at, at, f",\n{added}")
+    return replacing(text, at, at, f"{added}\n" if is_before else f"\n{added}")
+
+
+def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:
+    lines, wanted = _lines(text), wanted.strip("\n")
+    found = _only(_passages(text, wanted) if "\n" in wanted else _lines_with(lines, wanted), wanted)
+    start, end = found.span()
+    if file.suffix.lower() == ".json" and _CLOSING.match(text, end):
+        comma = len(text[:start].rstrip()) - 1
+        if text[comma : comma + 1] == "," and not found[0].rstrip().endswith(","):
+            return replacing(text, comma, end, "")
+    if end < len(text):
+        end += 1
+    elif start:
+        start -= 1
+    note = f"It removes: {_shown(found[0].strip())}"
+    return replacing(text, start, end, "", note, _loss_warning(found[0], wanted))
+
+
+def _lines(text: str) -> list[Line]:
+    return list(re.finditer(r".*\S.*", text))
+
+
+def _passages(text: str, wanted: str) -> list[Line]:
+    lines = (rf"[ \t]*{re.escape(line.strip())}[ \t]*" for line in wanted.split("\n"))
+    return list(re.finditer("(?m)^" + "\n".join(lines) + "$", text))
+
+
+def _lines_with(lines: list[Line], wanted: str) -> list[Line]:
+    """The lines that pass the strictest test that any passes. None goes by likeness."""
+    bare, words = _bare(wanted), words_of(wanted)
+    whole = rf"(?<![\w-]){re.escape(bare)}(?![\w-])"
+    tests: list[Callable[[str], object]] = [
+        lambda line: line.strip() == wanted.strip(),
+        lambda line: _bare(line).casefold() == bare.casefold(),
+        re.compile(whole).search,
+        re.compile(whole, re.IGNORECASE).search,
+        lambda line: words and set(words) <= set(words_of(line)),
+        # A model fills in what it has not read: `flask==1.0`, `console.log('x')`, `Bob,2020`.
+        lambda line: _head(line) == _head(wanted) != [],
+    ]
+    for test in tests if bare else ():
+        if found := [line for line in lines if test(line[0])]:
+            return found
+    return []
+
+
+def _head(line: str) -> list[str]:
+    return words_of(re.split(r"[=:,;(<>~]", _bare(line))[0])
+
+
+def _bare(line: str) -> str:
+    return _MARKER.sub("", line, count=1).strip().strip("\"'")
+
+
+def _only(found: list[Line], wanted: str) -> Line:
+    if not found:
+        raise Unclear(
+            f"No line holds {_shown(wanted)}.", "Call again with one line from the file.", wanted
+        )
+    if len(found) > 1:
+        listed = "\n".join(dict.fromkeys(shortened(line[0], 200) for line in found[:10]))
+        raise Unclear(
+            f"{len(found)} lines hold {_shown(wanted)}.",
+            f"Call again with the whole line that is meant, or with the next line too:\n{listed}",
+        )
+    return found[0]
+
+
+def _loss_warning(line: str, wanted: str) -> str:
+    if not set(words_of(wanted)) <= set(words_of(line)):
+        return f"The model asked to remove {_shown(wanted)}, which is not quite this line."
+    items = re.split(r",\s+|\.\s+(?=[A-Z])", line)
+    if len(items) > 2 and wanted.strip() in line and len(wanted) * 3 < len(line):
+        return f"The whole line goes, and not only {_shown(wanted)}."
+    return ""
+
+
+def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool]:
+    """The line to stand beside, and whether to stand before it."""
+    side = _SIDE.fullmatch(where)
+    anchor = side[2] if side else where
+    if number := re.fullmatch(r"(?i)(?:line )?([1-9]\d{0,8})", anchor):
+        offset = _offset_of_line(lines[0].string, int(number[1]))
+        numbered = next((line for line in lines if line.start() >= offset), None)
+        is_before = not side or side[1].lower() in ("before", "above")
+        if numbered and not _lines_with(lines, anchor):
+            return numbered, is_before
+    is_named = any(_bare(line[0]).casefold() == anchor.casefold() for line in lines)
+    if not is_named and _START.fullmatch(anchor):
+        return lines[min(1, len(lines) - 1)] if is_json else lines[0], True
+    last = lines[max(0, len(lines) - 2)] if is_json else lines[-1]
+    if not is_named and _END.fullmatch(anchor):
+        return last, False
+    found = _lines_with(lines, anchor)
+    line = _only([line for line in found if _HEADING.fullmatch(line[0])][:2] or found, anchor)
+    if side and side[1].lower() in ("before", "above"):
+        return line, True
+    return _end_of_section(lines, line) if _HEADING.fullmatch(line[0]) else line, False
+
+
+def _offset_of_line(text: str, number: int) -> int:
+    return sum(len(line) + 1 for line in text.split("\n", number)[: number - 1])
+
+
+def _end_of_section(lines: list[Line], heading: Line) -> Line:
+    last = heading
+    for line in lines[lines.index(heading) + 1 :]:
+        if _HEADING.fullmatch(line[0]):
+            break
+        last = line
+    return last
+
+
+def _require_new(lines: list[Line], added: str, neighbour: Line, *, is_placed: bool) -> None:
+    """A repeated call must not add it twice. A line that is given a place may stand elsewhere."""
+    wanted = [_bare(line).rstrip(",").casefold() for line in added.split("\n") if line.strip()]
+    known = [_bare(line[0]).rstrip(",").casefold() for line in lines]
+    if is_placed:
+        at = lines.index(neighbour)
+        known = known[max(0, at - len(wanted)) : at + len(wanted) + 1]
+    if "\n".join(["", *wanted, ""]) in "\n".join(["", *known, ""]):
+        raise AlreadySo(f"The file already has the line {_shown(added)}.")
+
+
+def _model(lines: list[Line], neighbour: Line, is_before: bool) -> str:
+    """Under a line that opens a block or a list, a new line looks like the next one."""
+    following = lines[lines.index(neighbour) + 1 :]
+    opens_block = neighbour[0].rstrip().endswith((":", "{", "["))
+    return following[0][0] if opens_block and following and not is_before else neighbour[0]
+
+
+def _like(neighbour: str, added: str, is_before: bool) -> str:
+    """With the neighbour's indent and list marker, unless it has its own."""
+    theirs, ours = (_opening(line) for line in (neighbour, added))
+    indent = theirs[: len(theirs) - len(theirs.lstrip())]
+    if added.startswith("#") or ours != ours.lstrip():
+        return added
+    if ours or not theirs.strip():
+        return "\n".join(indent + line if line else line for line in added.split("\n"))
+    marker = re.sub(r"\[[xX]\]", "[ ]", theirs)
+    if not is_before:
+        marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker)
+    return "\n".join(marker + line for line in added.split("\n"))
+
+
+def _opening(line: str) -> str:
+    found = _MARKER.match(line)
+    return found[0] if found else ""
+
+
+def _shown(text: str) -> str:
+    return shortened(one_line(text), 100)

@@ -1,0 +1,166 @@
+"""Sets the value that a name means, written the way that the file writes it."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from sfiles.base.display import one_line, shortened
+from sfiles.base.words import shared_words, words_of
+from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
+from sfiles.changes.setting_lines import Setting, settings_in
+
+_PROSE = (".txt", ".md", ".markdown", ".rst", ".docx", ".rtf")
+_QUOTES_TEXT = (".json", ".toml", ".py", ".js", ".ts", ".mjs", ".jsx", ".tsx")
+_IDLE_WORDS = frozenset(["the", "of", "for", "my", "s", "is", "use", "enable", "enabled"]) | {
+    *("setting", "settings", "value", "option", "config")
+}
+_SWITCHES = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"), ("1", "0"))
+_NUMBER = re.compile(r"\d+(?:[.,:/_-]\d+)*")
+_RANGE = re.compile(r"\d\D{0,5}(?:\s[-–]\s|–|\sto\s)\D{0,5}\d|\d(?:[ap]m|[:h]\d\d)-\d")
+_LITERAL = re.compile(r"(?i)-?\d[\d_.]*|true|false|null|none")
+
+
+@dataclass(frozen=True)
+class _Fit:
+    setting: Setting
+    rank: tuple[int, ...]  # higher is better
+    is_doubtful: bool  # the name has words that nothing here accounts for
+
+
+def set_value(text: str, file: PurePath, name: str, value: str) -> Replacement:
+    suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
+    settings = list(settings_in(text, has_headings=suffix in _PROSE))
+    if not (fits := _best_fits(settings, name, file)):
+        return _number_beside(text, name, value.strip(), settings)
+    if len(fits) > 1:
+        raise Unclear(
+            f"{_shown(name)} could be {_names(fit.setting for fit in fits)}.",
+            "Call set_value again with the full name, or edit_file with the whole line.",
+            fits[0].setting.key,
+        )
+    setting = fits[0].setting
+    old = text[setting.start : setting.end]
+    new, warning = _written_like(old, _without_name(value.strip(), setting), suffix)
+    if new == old:
+        raise AlreadySo(f"{setting.name} is already {_shown(old)}.")
+    if fits[0].is_doubtful:
+        warning = f"The file has no {_shown(name)}, so {setting.name} is set."
+    note = f"{setting.name}: {_shown(old)} becomes {_shown(new)}."
+    return replacing(text, setting.start, setting.end, new, note, warning)
+
+
+def _best_fits(settings: list[Setting], name: str, file: PurePath) -> list[_Fit]:
+    fits = [fit for setting in settings if (fit := _fit(setting, name, file))]
+    best = max((fit.rank for fit in fits), default=())
+    return [fit for fit in fits if fit.rank == best]
+
+
+def _fit(setting: Setting, name: str, file: PurePath) -> _Fit | None:
+    asked, key = words_of(name), words_of(setting.key)
+    above = words_of(" ".join(setting.above))
+    if "".join(asked) == "".join(above + key):
+        return _Fit(setting, (4, name == setting.name, setting.is_assigned), False)
+    if "".join(asked) == "".join(key):
+        return _Fit(setting, (3, name == setting.key, setting.is_assigned), False)
+    asked = [word for word in asked if word in key or word not in _IDLE_WORDS]
+    in_key = shared_words(asked, key)
+    if not in_key:
+        return None
+    explained = in_key | shared_words(asked, above)
+    is_whole_key = len(shared_words(key, asked)) == len(set(key))
+    left_over = set(asked) - explained - shared_words(asked, words_of(file.stem))
+    # In prose, more words describe the value: `Saturday closing time`. In settings they are
+    # more likely to name another one: `db_port` is not `port`.
+    is_prose = file.suffix.lower() in _PROSE
+    is_other_number = any(map(str.isdigit, left_over))
+    if is_other_number or (left_over and not is_whole_key and not is_prose):
+        return None
+    is_doubtful = bool(left_over) and not (is_prose and is_whole_key)
+    return _Fit(setting, (2, len(explained), is_whole_key, setting.is_assigned), is_doubtful)
+
+
+def _number_beside(text: str, name: str, value: str, settings: list[Setting]) -> Replacement:
+    """For a count that stands before its name, as in `2 eggs`."""
+    counted = rf"(?im)^\W*({_NUMBER.pattern})(?: ?\w+)? {re.escape(name)}\b"
+    found = list(re.finditer(counted, text))
+    if len(found) == 1 and _NUMBER.fullmatch(value):
+        if value == found[0][1]:
+            raise AlreadySo(f"{_shown(name)} is already {value}.")
+        return replacing(text, *found[0].span(1), value)
+    assigned = [setting for setting in settings if setting.is_assigned]
+    how = (
+        "Call set_value again with one of its names, or edit_file" if assigned else "Call edit_file"
+    )
+    raise Unclear(
+        f"The file has no setting {_shown(name)}.",
+        f"{how} with old_text copied from the file. To add a setting, call add_line.",
+        name,
+    )
+
+
+def _without_name(value: str, setting: Setting) -> str:
+    """A model may send the whole line as the value."""
+    return re.sub(rf"(?i)^[\"']?{re.escape(setting.key)}[\"']?\s*[=:]\s*(?=[^/\s])", "", value)
+
+
+def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
+    """The new value, and a warning if it is of another kind than the old one."""
+    quote = _quote_of(old)
+    inner = old[1:-1] if quote else old
+    if _quote_of(value) and (quote or _LITERAL.fullmatch(inner)):
+        value = value[1:-1]
+    if _RANGE.search(inner) and len(_NUMBER.findall(value)) == 1 and suffix in _PROSE:
+        raise Unclear(
+            f"{_shown(inner)} has a start and an end, and {_shown(value)} could be either.",
+            "Call edit_file with old_text as the part to replace.",
+            inner,
+        )
+    if switch := _switch_like(inner, value):
+        value = switch
+    elif _NUMBER.fullmatch(value) and len(_NUMBER.findall(inner)) == 1 and len(inner) < 40:
+        value = _NUMBER.sub(value, inner.removeprefix("-"))  # Its unit or currency stays.
+    if quote:
+        escaped = re.sub(rf"(?<!\\){quote}", rf"\\{quote}", value)
+        is_json = suffix == ".json" and not _is_json(f'"{escaped}"')
+        return json.dumps(value, ensure_ascii=False) if is_json else quote + escaped + quote, ""
+    is_bare_text = not _LITERAL.fullmatch(value) and not _quote_of(value) and value[:1] not in "[{"
+    if old.startswith(("[", "{")) and not value.startswith(old[0]):
+        return value, f"A single value takes the place of {_shown(old)}."
+    if is_bare_text and old.lower() in ("null", "none") and suffix in _QUOTES_TEXT:
+        return json.dumps(value, ensure_ascii=False), ""
+    if is_bare_text and _LITERAL.fullmatch(old) and suffix not in _PROSE:
+        return value, f"{_shown(value)} is not the same kind of value as {old}."
+    return value, ""
+
+
+def _switch_like(old: str, value: str) -> str:
+    """`on` for a setting that is `False` gives `True`."""
+    spelling = next((pair for pair in _SWITCHES if old.lower() in pair), None)
+    meaning = next((pair.index(value.lower()) for pair in _SWITCHES if value.lower() in pair), None)
+    if spelling is None or meaning is None:
+        return ""
+    word = spelling[meaning]
+    return word.upper() if old.isupper() else word.title() if old.istitle() else word
+
+
+def _quote_of(value: str) -> str:
+    return value[0] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else ""
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _names(settings: Iterable[Setting]) -> str:
+    names = list(dict.fromkeys(_shown(setting.name) for setting in settings))
+    return " or ".join(names[:8]) if len(names) > 1 else f"any of several called {names[0]}"
+
+
+def _shown(text: str) -> str:
+    return shortened(one_line(text), 80) or "empty"

@@ -1,0 +1,46 @@
+"""The system prompt. Its wording is measured: rerun the evaluation after any change."""
+
+from collections.abc import Sequence
+
+from sfiles.access.rules import Rule
+from sfiles.base.display import one_line, shortened, show_path
+
+OPENING = "You are an assistant on the user's computer. Your tools read and change their files"
+_LONGEST = 1490
+_LONGEST_FOLDERS = 200
+_HOW_TO_WORK = """\
+Always begin with a tool call. Never explain how to do a job: do it.
+Choose the tool like this:
+- change a setting or a value: set_value
+- change or correct other text: edit_file
+- add something: add_line. Take something out: remove_line
+- a question about a named file: read_file
+- a sum or a count from a table: query_table
+- no file is named, or the user asks about their own life, plans or papers: search
+Send a file's name just as the user wrote it, with no folder before it.
+When a tool has answered, tell the user the result in one sentence."""
+
+
+def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:
+    folders = named_folders(granted)
+    prompt = f"{OPENING}, in {folders or 'the folders that they grant'}.\n{_HOW_TO_WORK}"
+    if not (instructions := instructions.strip()):
+        return prompt
+    prompt += "\nThe user's standing instructions: "
+    if len(prompt + instructions) <= _LONGEST:
+        return prompt + instructions
+    rest = " (list_folder shows the rest.)"
+    return prompt + shortened(instructions, _LONGEST - len(prompt + rest)) + rest
+
+
+def named_folders(granted: Sequence[Rule]) -> str:
+    """By their last names: shown a path, a small model makes up others like it."""
+    last_names = [rule.path.name for rule in granted]
+    names = [
+        f'"{one_line(name) if last_names.count(name) == 1 else show_path(rule.path)}"'
+        + (" (read-only)" if rule.access == "read" else "")
+        for rule, name in zip(granted, last_names, strict=True)
+    ]
+    if len(listed := ", ".join(names)) > _LONGEST_FOLDERS:
+        listed = f"{listed[:_LONGEST_FOLDERS].rpartition(', ')[0]} and more (see list_folder)"
+    return f"the {'folders' if len(names) > 1 else 'folder'} {listed}" if names else ""
