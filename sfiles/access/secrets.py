@@ -28,6 +28,11 @@ SECRET_FOLDERS = frozenset(
     {".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "keyrings"}
 )
 _INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.conf")}
+# What browsers call an export of their saved passwords.
+_PASSWORD_EXPORT = re.compile(
+    r"(?:(?:google |microsoft )?(?:chrome|chromium|edge|brave|opera|vivaldi|firefox|safari)[ _-])?"
+    r"passwords\.csv"
+)
 _TEMPLATES = ("example", "sample", "template", "dist")
 # What editors and file managers add to the name of a copy.
 _COPY_MARKS = re.compile(r"^#|(?:[#~]|\.(?:bak|old|orig|backup)|(?: -)? copy(?: \d+)?| \(\d+\))+$")
@@ -46,10 +51,19 @@ def is_secret(path: Path, content_at: Path | None = None) -> bool:
         return not _is_keynote(content_at or path)
     return (
         name.endswith(SECRET_EXTENSIONS)
+        or bool(_PASSWORD_EXPORT.fullmatch(name))
         or not SECRET_FOLDERS.isdisjoint([*folders, name])
         or (name in ("config", "config.worktree") and ".git" in folders)
         or (*folders[-1:], name) in _INSIDE
     )
+
+
+def lists_passwords(start: bytes) -> bool:
+    """Whether a CSV's columns are a password export's. Its name depends on the language."""
+    heading = re.split(rb"[\r\n]", start[:1000].replace(b"\0", b"").lower())[0]
+    columns = set(re.findall(rb"[a-z][a-z_ ]*", heading.replace(b"login_", b"")))
+    has_site = not columns.isdisjoint({b"url", b"uri", b"website", b"web site"})
+    return has_site and b"password" in columns and len(re.findall(rb"[,;\t]", heading)) > 1
 
 
 def is_linked_to_secret(path: Path, root: Path) -> bool:

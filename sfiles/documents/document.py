@@ -1,5 +1,6 @@
 """What every format is given, and what it gives back."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,11 +19,11 @@ class Unreadable(Refusal):
 
 @dataclass(frozen=True)
 class File:
-    """`recognise` allows text recognition, which takes seconds a page."""
+    """Recognising a scan's text takes seconds a page, and stops at `deadline` (monotonic)."""
 
     name: str
     data: bytes
-    recognise: bool = True
+    deadline: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,11 @@ class Part:
 
 @dataclass(frozen=True)
 class Document:
-    """`notes` say what was left out."""
+    """`notes` say what was left out. `extract` turns a reader's `attachments` into parts."""
 
     parts: Sequence[Part]
     notes: Sequence[str] = ()
+    attachments: Sequence[File] = ()
 
     @property
     def text(self) -> str:

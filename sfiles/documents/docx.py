@@ -1,73 +1,190 @@
-"""Word documents."""
+"""Word documents. anydoc reads them, once what it would miss has been spelled out in the XML."""
 
 import re
 from collections.abc import Iterator
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from sfiles.documents.archive import OLD_OFFICE, unzipped
-from sfiles.documents.document import Document, File, Part, Unreadable
+from sfiles.documents import marks
+from sfiles.documents.anydoc_text import lines_of, parsed
+from sfiles.documents.archive import Archive, attribute, is_on, link_id, namespace, tag
+from sfiles.documents.document import Document, File
+from sfiles.documents.marks import Look
 
-_WORD_BODY = re.compile(r"word/document\d*\.xml")
-_WORD_EXTRAS = re.compile(r"word/(header|footer|footnotes|endnotes|comments)\d*\.xml")
-_SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Formatting, tracked removals, and the second copy of a text box that is kept for older readers.
-_NOT_TEXT = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt"}
+_MARGINS = ("footnotes", "endnotes", "header", "footer", "comments")
+_REFERENCES = {
+    "footnoteReference": "footnotes",
+    "endnoteReference": "endnotes",
+    "commentReference": "comments",
+}
+_SIGNS = {"tab": marks.TAB, "ptab": marks.TAB, "noBreakHyphen": "-"}
 
 
 def read(file: File) -> Document:
-    """The body as it reads with tracked changes accepted, then headers, notes and comments."""
-    if file.data.startswith(OLD_OFFICE):
-        raise Unreadable(
-            f"{file.name} is in Word's old format, or locked with a password.",
-            "Ask the user to save it as an unlocked .docx or PDF.",
-            "not supported",
-        )
-    archive = unzipped(file)
-    names = sorted(archive.namelist())
-    places = {next(filter(_WORD_BODY.fullmatch, names), "word/document.xml"): ""}
-    places |= {found[0]: found[1] for found in map(_WORD_EXTRAS.fullmatch, names) if found}
-    parts = (
-        Part(place, "\n".join(_paragraphs(ElementTree.fromstring(archive.read(name)))))
-        for name, place in places.items()
-    )
-    return Document([part for part in parts if part.text])
+    archive = Archive(file)
+    name = archive.main_part("word/document.xml")
+    root = archive.xml(name)
+    word = _Word(archive, namespace(root))
+    word.spell_out(root)
+    for body in root.findall("{*}body"):
+        body.extend(list(word.margins()))
+    # The notes are in the body now, and anydoc must not list them again.
+    emptied = {n: Element("moved") for n in archive.linked(name, "footnotes", "endnotes")}
+    touched_up = archive.with_parts({name: root} | emptied)
+    return marks.document_of(lines_of(parsed(file.name, touched_up, "docx")))
 
 
-def _name(element: Element) -> str:
-    """Without its namespace, which differs between Word's ordinary and strict formats."""
-    return element.tag.rpartition("}")[2]
+class _Word:
+    def __init__(self, archive: Archive, space: str) -> None:
+        self._archive = archive
+        self._w = space
+        styles = archive.xml("word/styles.xml") if "word/styles.xml" in archive.names else ()
+        self._styles = {attribute(s, "styleId"): s for s in styles if tag(s) == "style"}
+        self._looks: dict[tuple[str, str], Look] = {}
+        # By margin, the number that each note or comment has in the text, under its id.
+        self._numbers: dict[str, dict[str, int]] = {margin: {} for margin in _MARGINS}
+
+    def spell_out(self, root: Element) -> None:
+        w = self._w
+        for paragraph in list(root.iter(f"{w}p")):
+            style = attribute(paragraph.find(f"{w}pPr/{w}pStyle"), "val")
+            for run in self._runs(paragraph):
+                self._spell_out_run(run, style)
+            if not self._styles and (label := _plain_label(paragraph, style)):
+                paragraph.insert(0, self._run(label))
+        for table in root.iter(f"{w}tbl"):
+            table[:] = [row for row in table if row.find(f"{w}trPr/{w}del") is None]
+
+    def margins(self) -> Iterator[Element]:
+        """Notes, headers, footers and comments, as paragraphs to follow the body."""
+        for margin in _MARGINS:
+            for name in sorted(self._archive.names):
+                if re.fullmatch(rf"word/{margin}\d*\.xml", name):
+                    root = self._archive.xml(name)
+                    self.spell_out(root)
+                    self._unlink(root, name)
+                    heading = Element(f"{self._w}p")
+                    heading.append(self._run(marks.place(margin)))
+                    yield heading
+                    for child in root:
+                        yield from self._entry(child, margin)
+
+    def _entry(self, entry: Element, margin: str) -> list[Element]:
+        if tag(entry) not in ("footnote", "endnote", "comment"):
+            return [entry]
+        if attribute(entry, "type", "normal") != "normal":  # the rule above the notes
+            return []
+        label = self._reference(margin, entry, attribute(entry, "author"))
+        if (first := entry.find(f".//{self._w}p")) is not None:
+            first.insert(0, self._run(label.rstrip() + " "))
+        return list(entry)
+
+    def _unlink(self, root: Element, name: str) -> None:
+        """In the body, the ids of another part's links would name other things."""
+        links = self._archive.links(name)
+        for element in root.iter():
+            if tag(element) == "hyperlink" and (found := links.get(link_id(element))):
+                text = "".join(element.itertext())
+                element.append(self._run(marks.link(text, found.target).removeprefix(text)))
+            element.attrib = {k: v for k, v in element.items() if "/relationships}" not in k}
+
+    def _runs(self, parent: Element) -> Iterator[Element]:
+        """A paragraph's own runs. A tracked removal gives way to a mark."""
+        for index, child in enumerate(parent):
+            name = tag(child)
+            if child.tag == f"{self._w}r":
+                yield child
+            elif name in ("del", "moveFrom"):
+                parent[index] = self._run(marks.TRACKED)
+            elif name != "pPr":
+                yield from self._runs(child)
+                if name == "ins":
+                    child.append(self._run(marks.TRACKED))
+
+    def _spell_out_run(self, run: Element, paragraph_style: str) -> None:
+        own = run.find(f"{self._w}rPr")
+        run_style = attribute(own.find(f"{self._w}rStyle"), "val") if own is not None else ""
+        if (styles := (paragraph_style, run_style)) not in self._looks:
+            self._looks[styles] = self._styled(self._styled(Look(), paragraph_style), run_style)
+        look = _with(self._looks[styles], own)
+        children = []
+        for child in run:
+            if tag(child) == "t":
+                child.text = marks.marked(child.text or "", look)
+            sign = self._sign(child, look)
+            if sign:
+                children.append(self._text(sign))
+            # A field's start must stay, or its instructions would read as text.
+            if not sign or tag(child) == "fldChar":
+                children.append(child)
+        run[:] = children
+
+    def _sign(self, element: Element, look: Look) -> str | None:
+        name = tag(element)
+        if name in _REFERENCES:
+            return self._reference(_REFERENCES[name], element).rstrip()
+        if name == "sym":
+            sign = chr(int(attribute(element, "char", "20"), 16))
+            return marks.marked(sign, look._replace(font=attribute(element, "font")))
+        if name == "fldChar":
+            return _form_answer(element)
+        return _SIGNS.get(name)
+
+    def _reference(self, margin: str, element: Element, author: str = "") -> str:
+        numbers = self._numbers[margin]
+        number = numbers.setdefault(attribute(element, "id"), len(numbers) + 1)
+        if margin == "comments":
+            return marks.comment(number, author)
+        return f"[^{number}]" if margin == "footnotes" else f"[^end{number}]"
+
+    def _styled(self, look: Look, name: str) -> Look:
+        chain: list[Element] = []
+        while (style := self._styles.get(name)) is not None and style not in chain:
+            chain.append(style)
+            name = attribute(style.find("{*}basedOn"), "val")
+        for style in reversed(chain):
+            look = _with(look, style.find("{*}rPr"))
+        return look
+
+    def _run(self, text: str) -> Element:
+        run = Element(f"{self._w}r")
+        run.append(self._text(text))
+        return run
+
+    def _text(self, text: str) -> Element:
+        element = Element(f"{self._w}t", {"xml:space": "preserve"})
+        element.text = text
+        return element
 
 
-def _paragraphs(parent: Element) -> Iterator[str]:
-    for child in parent:
-        if _name(child) == "p":
-            if text := _run_text(child).strip():
-                yield _marker(child) + text
-        elif _name(child) == "tr":
-            cells = (cell for cell in child if _name(cell) in ("tc", "sdt"))
-            texts = [" ".join(_paragraphs(cell)).replace("\n", " ") for cell in cells]
-            if any(texts):
-                yield " | ".join(texts)
-        elif _name(child) not in _NOT_TEXT:
-            yield from _paragraphs(child)
+def _with(look: Look, properties: Element | None) -> Look:
+    """anydoc sees struck text for itself."""
+    for each in properties if properties is not None else ():
+        match tag(each):
+            case "vanish":
+                look = look._replace(hidden=is_on(each))
+            case "vertAlign":
+                height = attribute(each, "val")
+                look = look._replace(raised=height == "superscript", lowered=height == "subscript")
+            case "rFonts":
+                look = look._replace(font=attribute(each, "ascii", look.font))
+    return look
 
 
-def _run_text(element: Element) -> str:
-    name = _name(element)
-    if name in _NOT_TEXT:
-        return ""
-    if name == "t":
-        return element.text or ""
-    inner = "".join(map(_run_text, element))
-    return f"\n{inner}\n" if name == "p" else _SIGNS.get(name, inner)
+def _form_answer(field: Element) -> str | None:
+    """An old tick box or drop-down list keeps its answer in its settings, not in the text."""
+    if (box := field.find("{*}ffData/{*}checkBox")) is not None:
+        checked = box.find("{*}checked")
+        return marks.tick_box(is_on(box.find("{*}default") if checked is None else checked))
+    if entries := field.findall("{*}ffData/{*}ddList/{*}listEntry"):
+        usual = attribute(field.find(".//{*}default"), "val", "0")
+        chosen = int(attribute(field.find(".//{*}result"), "val", usual))
+        return attribute(entries[chosen], "val") if chosen < len(entries) else None
+    return None
 
 
-def _marker(paragraph: Element) -> str:
-    """Markdown's signs for a heading and a list item."""
-    style = paragraph.find("{*}pPr/{*}pStyle")
-    named = "".join(style.attrib.values()) if style is not None else ""
-    if heading := re.fullmatch(r"Heading([1-6])|Title", named):
-        return "#" * int(heading[1] or 1) + " "
-    is_item = paragraph.find("{*}pPr/{*}numPr") is not None
-    return "- " if is_item or named.startswith(("ListBullet", "ListNumber")) else ""
+def _plain_label(paragraph: Element, style: str) -> str:
+    """A file that a script wrote may name Word's own styles without defining them."""
+    if heading := re.fullmatch(r"Heading([1-6])", style):
+        return "#" * int(heading[1]) + " "
+    listed = paragraph.find("{*}pPr/{*}numPr")
+    return "- " if listed is not None and not len(listed) else ""

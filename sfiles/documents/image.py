@@ -3,18 +3,28 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from PIL import Image, ImageOps
 
-from sfiles.documents.document import Document, File, Part, Unreadable, too_big
+from sfiles.documents.document import Document, File, Unreadable, too_big
+from sfiles.documents.ocr import scan_part
 
 LONGEST_SIDE = 2000
+SCAN_SIDE = 3300
 _LARGEST_PNG = 500_000
 
 
 def read(file: File) -> Document:
-    with _opened(file):
-        return Document([Part("", "", is_scan=True)])
+    """Only a TIFF's frames are pages; other formats' are an animation."""
+    with _opened(file) as image:
+        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        places = [f"page {number}" for number in range(1, pages + 1)] if pages > 1 else ["image"]
+        parts = (
+            scan_part(p, "", partial(_page, image, at), file.deadline)
+            for at, p in enumerate(places)
+        )
+        return Document(list(parts))
 
 
 def shown(file: File) -> tuple[str, bytes]:
@@ -29,16 +39,32 @@ def shown(file: File) -> tuple[str, bytes]:
 
 def encoded(image: Image.Image) -> bytes:
     """PNG keeps screenshots sharp; JPEG keeps photographs small. Metadata is left behind."""
-    if image.mode.startswith("I;16"):
-        image = image.point(lambda value: value / 256)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    flat = Image.new("RGB", image.size, "white")
-    flat.paste(image, mask=image if image.mode == "RGBA" else None)
+    flat = _on_white(image, LONGEST_SIDE)
     flat.save(packed := io.BytesIO(), "PNG", compress_level=3)
     if packed.tell() > _LARGEST_PNG:
         flat.save(packed := io.BytesIO(), "JPEG", quality=85)
     return packed.getvalue()
+
+
+def for_recognition(image: Image.Image) -> bytes:
+    _on_white(image, SCAN_SIDE).convert("L").save(packed := io.BytesIO(), "PPM")
+    return packed.getvalue()
+
+
+def _page(image: Image.Image, index: int) -> bytes:
+    image.seek(index)
+    image.draft(None, (SCAN_SIDE, SCAN_SIDE))
+    return for_recognition(ImageOps.exif_transpose(image))
+
+
+def _on_white(image: Image.Image, longest_side: int) -> Image.Image:
+    if image.mode.startswith("I;16"):
+        image = image.point(lambda value: value / 256)
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((longest_side, longest_side))
+    flat = Image.new("RGB", image.size, "white")
+    flat.paste(image, mask=image if image.mode == "RGBA" else None)
+    return flat
 
 
 @contextmanager

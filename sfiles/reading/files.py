@@ -1,6 +1,7 @@
 """`read_file`: tells what kind of file it is, and hands it to the reader for that kind."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from sfiles.access.gate import Checked
@@ -10,24 +11,31 @@ from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal, why
 from sfiles.reading.documents import format_for, read_document
 from sfiles.reading.lines import Block, as_text, blocks
-from sfiles.reading.paging import SECONDS, Reading, Source, Wanted, page
+from sfiles.reading.paging import NO_PAGES, SECONDS, Reading, Source, Wanted, page
 from sfiles.reading.wording import short_path
 
 _COUNTED_SIZE = 50 * 10**6
+_SOURCE = "source"
 
 
 def read_file(
     file: Checked, budget: int, lines: str = "", containing: str = "", pages: str = ""
 ) -> Reading:
     wanted = Wanted.parse(lines, containing)
+    pages = pages.strip().lower()
     try:
-        if found := format_for(file):
+        found = format_for(file)
+        if found and not (found.is_text and _wants_source(pages, containing)):
             reading = run_isolated(SECONDS, read_document, file, found, wanted, pages, budget)
             if reading:
                 return reading
         return Reading(page(_plain(file, pages, budget), wanted, budget))
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {why(error)}.", "Tell the user.") from error
+
+
+def _wants_source(pages: str, containing: str) -> bool:
+    return pages == _SOURCE or bool(re.search(r"</?[a-z]+[ >]|\w=\"", containing))
 
 
 def _plain(file: Checked, pages: str, budget: int) -> Source:
@@ -48,8 +56,9 @@ def _plain(file: Checked, pages: str, budget: int) -> Source:
     too_big = size > _COUNTED_SIZE
     facts = ", ".join(filter(None, [show_size(size) if too_big else "", _guess(encoding)]))
     title = short_path(file.path, budget // 5) + (f" ({facts})" if facts else "")
-    notices = ["This file has no pages: use lines."] if pages.strip() not in ("", "1") else []
-    return Source(title, afresh, notices, too_big)
+    notices = [NO_PAGES] if pages not in ("", "1", _SOURCE) else []
+    resend = f'pages="{_SOURCE}", ' if pages == _SOURCE else ""
+    return Source(title, afresh, notices, too_big, resend)
 
 
 def _guess(encoding: Encoding) -> str:

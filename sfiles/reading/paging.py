@@ -14,7 +14,7 @@ from sfiles.reading.wording import joined, literal_advice, notices_within, quote
 
 PAGE_LINES = 300
 SECONDS = 30
-MAY_BE_UNSEEN = "Some hosts do not show you pictures. If you see none, say so; do not guess."
+NO_PAGES = "This file has no pages: use lines."
 _END = 10**15
 _MATCH_WIDTH = 400
 _CUT_WIDTH = 2000

@@ -92,7 +92,7 @@ def test_a_locked_pdf(show):
         ("a.docx", docx("<p>"), "damaged"),
         ("a.xlsx", docx(""), "damaged"),
         ("a.png", image((50, 50))[:40], "damaged"),
-        ("a.doc", OLD_OFFICE + bytes(600), "old format"),
+        ("a.doc", OLD_OFFICE + bytes(600), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -140,7 +140,8 @@ def test_a_spreadsheet_with_dates_and_formulas(show):
 
 def test_cells_without_a_value_are_owned_up_to(show):
     cells = '<c r="A1"><v>1</v></c><c r="B1"><f>A1</f><v/></c><c r="C1" t="e"><v>#N/A</v></c>'
-    assert "2 cells shown empty" in show("a.xlsx", xlsx(Sums=f'<row r="1">{cells}</row>')).text
+    text = show("a.xlsx", xlsx(Sums=f'<row r="1">{cells}</row>')).text
+    assert "row 1: 1 | [formula =A1, no saved value] | #N/A" in text
 
 
 def test_a_notebook(show):

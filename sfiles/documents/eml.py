@@ -1,0 +1,66 @@
+"""Mail as it is sent."""
+
+import email
+import email.policy
+from collections.abc import Iterator
+from dataclasses import replace
+from email.message import EmailMessage
+
+from sfiles.base.encoding import decode
+from sfiles.documents import marks
+from sfiles.documents.document import Document, File
+from sfiles.documents.html import page_text
+
+_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
+_SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+
+
+def read(file: File) -> Document:
+    data = file.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    lines = [f"{name}: {value}" for name in _HEADERS for value in message.get_all(name, ())]
+    if message.get_content_type() in _SEALED:
+        return marks.document_of(lines, ["The message is locked: it is encrypted or sealed."])
+    attachments = []
+    for part in _leaves(message):
+        if part.get_content_type() == "message/rfc822":
+            inner = b"".join(each.as_bytes() for each in part.iter_parts())
+            attachments.append(replace(file, name=part.get_filename("message.eml"), data=inner))
+        elif _is_body(part):
+            is_page = part.get_content_subtype() == "html"
+            lines.append(page_text(_text(part)) if is_page else _text(part))
+        else:
+            name = part.get_filename() or f"unnamed.{part.get_content_subtype()}"
+            attachments.append(replace(file, name=name, data=_content(part)))
+    return replace(marks.document_of(lines), attachments=attachments)
+
+
+def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
+    """Of a body that comes in several versions, the last, which is the one that people see."""
+    if part.get_content_type() == "message/rfc822" or not part.is_multipart():
+        yield part
+        return
+    inner = [each for each in part.iter_parts() if isinstance(each, EmailMessage)]
+    if part.get_content_subtype() == "alternative":
+        inner = [each for each in inner if each.is_multipart() or _is_body(each)][-1:] or inner
+    for each in inner:
+        yield from _leaves(each)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_file = part.is_attachment() or part.get_filename()
+    return part.get_content_type() in ("text/plain", "text/html") and not is_file
+
+
+def _content(part: EmailMessage) -> bytes:
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""
+
+
+def _text(part: EmailMessage) -> str:
+    """Senders name no encoding, or a wrong one. Those who say Latin-1 mean Windows'."""
+    charset = part.get_content_charset("ascii")
+    try:
+        return _content(part).decode("cp1252" if charset == "iso-8859-1" else charset)
+    except (LookupError, UnicodeDecodeError):
+        return decode(_content(part)).text

@@ -1,0 +1,195 @@
+"""Words with their positions on a page, to lines in which a table's columns stay apart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from sfiles.documents import marks
+
+# Distances are in heights of a line.
+WIDEST_SPACE = 0.7
+_WIDEST_STRETCHED_SPACE = 2
+_SAME_ROW = 0.5
+_MOST_LINES_BETWEEN_ROWS = 2
+_MOST_COLUMNS = 40
+_AMOUNT = re.compile(r"\W*\d[\d\W]*")
+_BULLET = re.compile(r"(?:[^\w\s]|\d{1,2}[.)]|\(?[a-z]\)) ?")
+
+
+class Word(NamedTuple):
+    """`text` ends with the space that follows it, if one does. `middle` grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    height: float
+
+
+@dataclass
+class _Cell:
+    """Words that stand together. `order` is their line's turn in the drawing of the page."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    height: float
+    order: int
+
+
+_Row = list[_Cell]
+
+
+def laid_out(lines: Sequence[Sequence[Word]]) -> str:
+    """`lines` come in the order that they were drawn."""
+    cells = [cell for order, line in enumerate(lines) if line for cell in _cells(line, order)]
+    rows = _rows(sorted(cells, key=lambda cell: cell.middle))
+    if _is_in_columns(rows):
+        rows = _rows(cells)
+    text = marks.settled("\n".join(line for table in _tables(rows) for line in _lines(table)))
+    return "\n".join(line.rstrip() for line in text.splitlines())
+
+
+def _cells(line: Sequence[Word], order: int) -> Iterator[_Cell]:
+    gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(line)]
+    # Justified text has wide spaces too, but all alike.
+    is_stretched = len(gaps) > 2 and max(gaps) < 1.3 * min(gaps)
+    is_stretched = is_stretched and not any(_AMOUNT.fullmatch(word.text) for word in line)
+    widest = _WIDEST_STRETCHED_SPACE if is_stretched else WIDEST_SPACE
+    cell = _Cell(*line[0], order)
+    for word, gap in zip(line[1:], gaps, strict=True):
+        if gap > widest * max(cell.height, word.height):
+            yield cell
+            cell = _Cell(*word, order)
+        else:
+            _extend(cell, word, gap)
+    yield cell
+
+
+def _extend(cell: _Cell, word: Word | _Cell, gap: float) -> None:
+    text, rise = word.text, (cell.middle - word.middle) / cell.height
+    if word.height < 0.85 * cell.height and rise > 0.08:
+        text = text.join(marks.RAISED)
+    elif word.height < 0.85 * cell.height and rise < -0.2:
+        text = text.join(marks.LOWERED)
+    elif word.height > cell.height:
+        cell.middle, cell.height = word.middle, word.height
+    is_apart = gap > 0.15 * cell.height and not marks.unmarked(cell.text).endswith(" ")
+    cell.text += " " + text if is_apart else text
+    cell.left, cell.right = min(cell.left, word.left), max(cell.right, word.right)
+
+
+def _rows(cells: list[_Cell]) -> list[_Row]:
+    rows: list[_Row] = []
+    for cell in cells:
+        last = rows[-1][-1] if rows else None
+        if last and abs(cell.middle - rows[-1][0].middle) < _SAME_ROW * max(
+            cell.height, last.height
+        ):
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    return [sorted(row, key=lambda cell: cell.left) for row in rows]
+
+
+def _is_in_columns(rows: list[_Row]) -> bool:
+    """Whether what stands side by side is prose, and not a table drawn column by column."""
+    apart = [row for row in rows if any(abs(a.order - b.order) > 5 for a, b in pairwise(row))]
+    prose = [
+        row
+        for row in apart
+        if any(len(cell.text) > 25 for cell in row)
+        and not any(_AMOUNT.fullmatch(cell.text) for cell in row)
+    ]
+    return len(prose) > max(2, len(apart) / 2)
+
+
+def _tables(rows: list[_Row]) -> Iterator[list[_Row]]:
+    """Runs of rows with several cells, with the wrapped lines among them. Other rows come alone."""
+    table: list[_Row] = []
+    between: list[_Row] = []
+    for row in map(_joined, rows):
+        if len(row) > 1:
+            table += [*between, row]
+            between = []
+            continue
+        between.append(row)
+        is_wrapped = table and row[0].left > table[-1][0].right
+        if not table or (len(between) > _MOST_LINES_BETWEEN_ROWS and not is_wrapped):
+            yield from [table, *([each] for each in between)]
+            table, between = [], []
+    yield from [table, *([each] for each in between)]
+
+
+def _joined(row: _Row) -> _Row:
+    """What was drawn apart may still stand together, as a raised digit or a bullet does."""
+    cells = row[:1]
+    for cell in row[1:]:
+        gap = cell.left - cells[-1].right
+        is_item = len(row) == 2 and gap < 3 * cell.height and _BULLET.fullmatch(row[0].text)
+        if is_item or (gap < 0.4 * cell.height and cell.order != cells[-1].order):
+            _extend(cells[-1], cell, gap)
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _lines(table: list[_Row]) -> Iterator[str]:
+    columns = _columns(table)
+    for row in table:
+        is_heading = len(row) == 1 and (not columns or row[0].left < columns[0][1])
+        if is_heading or len(columns) > _MOST_COLUMNS:
+            yield " | ".join(cell.text.strip() for cell in row)
+            continue
+        texts = [""] * len(columns)
+        for cell in row:
+            at = (_under(columns, cell) or [_nearest(columns, cell.left, cell.right)])[0]
+            texts[at] = f"{texts[at]} {cell.text}"
+        yield " | ".join(map(marks.cell, texts))
+
+
+def _columns(table: list[_Row]) -> list[tuple[float, float]]:
+    """The fullest rows set the columns, so that a cell which spans two cannot fuse them."""
+    columns: list[tuple[float, float]] = []
+    rows = [row for row in table if len(row) > 1]
+    for row in sorted(rows, key=len, reverse=True):
+        for cell in row:
+            under = _under(columns, cell)
+            if not under:
+                columns = sorted([*columns, (cell.left, cell.right)])
+            elif len(under) == 1:
+                left, right = columns[under[0]]
+                columns[under[0]] = min(left, cell.left), max(right, cell.right)
+        if len(columns) > _MOST_COLUMNS:
+            return columns
+    return _under_headings(columns, rows) if len(rows) > 1 else columns
+
+
+def _under_headings(
+    columns: list[tuple[float, float]], rows: list[_Row]
+) -> list[tuple[float, float]]:
+    """A heading set to the left and its figures set to the right are one column."""
+    heading = max(rows[:4], key=len)
+    headed = {at for cell in heading for at in _under(columns, cell)}
+    others = (cell for row in rows if row is not heading for cell in row)
+    filled = {at for cell in others for at in _under(columns, cell)}
+    merged: list[tuple[float, float]] = []
+    for at, (left, right) in enumerate(columns):
+        if at not in headed and at - 1 in headed - filled:
+            left = merged.pop()[0]
+        merged.append((left, right))
+    return merged
+
+
+def _under(columns: list[tuple[float, float]], cell: _Cell) -> list[int]:
+    return [
+        at for at, (left, right) in enumerate(columns) if left <= cell.right and cell.left <= right
+    ]
+
+
+def _nearest(columns: list[tuple[float, float]], left: float, right: float) -> int:
+    distances = [max(start - right, left - end) for start, end in columns]
+    return distances.index(min(distances))

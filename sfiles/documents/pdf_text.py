@@ -1,0 +1,134 @@
+"""The text on one page of a PDF.
+
+Most pages are plain lines, one under the other, and pdfium's text is right as it comes. Finding
+where each word stands costs several times as much, so only the other pages get that.
+"""
+
+import heapq
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from sfiles.documents import marks
+from sfiles.documents.layout import WIDEST_SPACE, Word, laid_out
+
+# pdfium puts one of these in place of a hyphen at a line's end, and leaves out the break.
+_HYPHEN = "\ufffe\x02"
+_LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*(?<=\S)[{_HYPHEN}]?|\S")
+_WORD = re.compile(r"(\S+) ?")
+_LINES_SAMPLED = 3
+
+
+class Box(NamedTuple):
+    """As for a `Word`."""
+
+    left: float
+    right: float
+    middle: float
+    height: float
+
+
+def page_text(letters: Any, runs: int, rules: list[Box]) -> str:
+    """`runs` counts the pieces that the text was drawn in. `rules` may strike some of it out."""
+    page = _Page(letters, rules)
+    lines = [found.span() for found in _LINE.finditer(page.text)]
+    if runs <= len(lines) and page.is_plain(lines):
+        text = marks.settled("\n".join(page.text[start:end] for start, end in lines))
+    else:
+        text = laid_out([list(page.words(*line)) for line in lines])
+    return text.replace("\ufffe", "-").replace("\x02", "-")
+
+
+class _Page:
+    def __init__(self, letters: Any, rules: list[Box]) -> None:
+        self._letters = letters.raw
+        self._rect = raw.FS_RECTF()
+        count = letters.count_chars()
+        self.text: str = letters.get_text_range()
+        if len(self.text) != count:  # so that an index means the same here as to pdfium
+            codes = (raw.FPDFText_GetUnicode(self._letters, index) for index in range(count))
+            self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
+        angles = [
+            raw.FPDFText_GetCharAngle(self._letters, self._letter_from(count * n // 4))
+            for n in (1, 2, 3)
+        ]
+        self._turns = round(max(0, sorted(angles)[1]) / (math.pi / 2)) % 4
+        self._rules = sorted(rules, key=_middle) if not self._turns else []
+
+    def is_plain(self, lines: list[tuple[int, int]]) -> bool:
+        boxes = [_around(self._box(start), self._box(end - 1)) for start, end in lines]
+        if any(b.middle - a.middle < 0.7 * a.height for a, b in pairwise(boxes)):
+            return False
+        if self._rules and any(map(self._crossing, boxes)):
+            return False
+        # If any line has a wide gap, it is one of those with the most room for their letters.
+        room = (
+            (box.right - box.left - 0.42 * box.height * (end - start), start, end)
+            for box, (start, end) in zip(boxes, lines, strict=True)
+        )
+        return not any(
+            b.left - a.right > WIDEST_SPACE * a.height
+            for _, start, end in heapq.nlargest(_LINES_SAMPLED, room)
+            for a, b in pairwise(self.words(start, end))
+        )
+
+    def words(self, start: int, end: int) -> Iterator[Word]:
+        for found in _WORD.finditer(self.text, start, end):
+            first = self._box(found.start())
+            last = self._box(found.end(1) - 1)
+            box = _around(first, last)
+            # A raised digit is often followed by a comma or a full stop.
+            if len(found[1]) > 2 and found[1][-2].isdigit() and not found[1][-1].isalnum():
+                last = self._box(found.end(1) - 2)
+            if last.middle != first.middle or (self._rules and self._crossing(box)):
+                yield from self._pieces(found)
+            else:
+                yield Word(found[0], *box)
+
+    def _pieces(self, word: re.Match[str]) -> Iterator[Word]:
+        """A word of which a part is raised, lowered or struck out."""
+        letters = [(index, self._box(index)) for index in range(*word.span(1))]
+        looks = groupby(letters, lambda each: (round(each[1].middle), self._is_struck(each[1])))
+        for (_, is_struck), run in looks:
+            indexes, boxes = zip(*run, strict=True)
+            end = word.end() if indexes[-1] + 1 == word.end(1) else indexes[-1] + 1
+            text = self.text[indexes[0] : end]
+            yield Word(
+                text.join(marks.STRUCK) if is_struck else text, *_around(boxes[0], boxes[-1])
+            )
+
+    def _is_struck(self, letter: Box) -> bool:
+        centre = (letter.left + letter.right) / 2
+        return any(rule.left < centre < rule.right for rule in self._crossing(letter))
+
+    def _crossing(self, box: Box) -> list[Box]:
+        """The rules through the middle of a box: not an underline, and not a table's border."""
+        first = bisect_left(self._rules, box.middle - 0.12 * box.height, key=_middle)
+        last = bisect_right(self._rules, box.middle + 0.18 * box.height, key=_middle)
+        return [r for r in self._rules[first:last] if r.left < box.right and box.left < r.right]
+
+    def _letter_from(self, index: int) -> int:
+        found = _WORD.search(self.text, index)
+        return found.start() if found else 0
+
+    def _box(self, index: int) -> Box:
+        """Turned so that the page's text runs from left to right."""
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._letters, index, rect)
+        left, right, top, bottom = rect.left, rect.right, -rect.top, -rect.bottom
+        for _ in range(self._turns):
+            left, right, top, bottom = top, bottom, -right, -left
+        return Box(left, right, (top + bottom) / 2, bottom - top or 1)
+
+
+def _around(first: Box, last: Box) -> Box:
+    return Box(min(first.left, last.left), max(first.right, last.right), first.middle, first.height)
+
+
+def _middle(box: Box) -> float:
+    return box.middle
