@@ -34,6 +34,7 @@ _ALIASES = {
     "lines": "range linerange line",
     "containing": "filter contains pattern search",
     "pages": "page",
+    "symbol": "symbolname function functionname method class classname",
     "source": "src from path sources sourcepath",
     "destination": "dest dst to target destinationpath newpath",
     "answers": "fields values data",

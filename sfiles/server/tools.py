@@ -103,6 +103,7 @@ _TOOLS = [
             "lines": "Such as 301-600, or last 40",
             "containing": "Only lines with this text",
             "pages": "PDF pages, such as 1-5",
+            "symbol": "One function or class, such as Cart.total",
         },
     ),
     Tool(

@@ -7,6 +7,8 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import show_numbers
 from sfiles.changes.seen import Seen
 from sfiles.reading import files
+from sfiles.reading.paging import Reading
+from sfiles.reading.source_code import SourceCode
 
 
 def read_file(
@@ -20,6 +22,7 @@ def read_file(
     lines: str = "",
     containing: str = "",
     pages: str = "",
+    symbol: str = "",
 ) -> Reply:
     try:
         file, origin = attachments.open_named(path)
@@ -28,7 +31,12 @@ def read_file(
         raise
     if numbers := _waiting_for(proposals, file):
         origin += f"Waiting changes are not in this text: {numbers}.\n"
-    reading = files.read_file(file, call.room - len(origin), lines, containing, pages)
+    room, symbol = call.room - len(origin), symbol.strip()
+    code = SourceCode.of(file) if symbol or not (lines or containing or pages) else None
+    if code and (text := code.definition(symbol, room) if symbol else code.opening(room)):
+        reading = Reading(text)
+    else:  # In any other file, a name can still be looked for.
+        reading = files.read_file(file, room, lines, containing or symbol, pages)
     seen.note(file)
     return Reply(origin + reading.text, is_private=True, pictures=reading.pictures)
 
