@@ -35,7 +35,9 @@ class Outgoing:
         if not (body or bulletin.text):
             return reply
         is_private = reply.is_private or bulletin.is_private
-        lines = [heading, visible(bulletin.text), _PRIVACY_LINE if is_private else "", body]
+        # A refusal says first what went wrong.
+        first, _, rest = body.partition("\n") if reply.is_error else ("", "", body)
+        lines = [heading, visible(bulletin.text), first, _PRIVACY_LINE if is_private else "", rest]
         return replace(
             reply, text=cut("\n".join(filter(None, lines)), limit), is_private=is_private
         )

@@ -30,6 +30,7 @@ from sfiles.base.refusal import Refusal, why
 from sfiles.changes.drafts import ShowsLines
 from sfiles.server.arguments import repair
 from sfiles.server.listing import listed
+from sfiles.server.tool_names import in_listed_names, tool_meant
 from sfiles.server.tools import GROUPS, TOOLS, Tool
 
 _MODULES = (
@@ -60,6 +61,7 @@ _SUBJECTS = (
 
 
 async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = False) -> Reply:
+    name = tool_meant(name)
     call = Call(ctx.tool_threads, by_hand).meaning(name, sent)
     label = shortened(one_line(name), 40)
     remarks: list[str] = []
@@ -147,7 +149,10 @@ def _refuse(ctx: Context, call: Call, name: str, refusal: Refusal) -> Reply:
     firm = "Stop: you already sent exactly this, and it was refused. " if is_repeat else ""
     if name not in TOOLS or not TOOLS[name].only_reads:
         firm = f"Nothing was changed. {firm}"
-    return Reply(f"{firm}{refusal}", is_private=isinstance(refusal, ShowsLines), is_error=True)
+    if isinstance(refusal, ShowsLines):
+        return Reply(f"{firm}{refusal}", is_private=True, is_error=True)
+    advice = in_listed_names(refusal.next_step, name)
+    return Reply(f"{firm}{refusal.reason} {advice}".strip(), is_error=True)
 
 
 def _finish(ctx: Context, call: Call, reply: Reply) -> Reply:
