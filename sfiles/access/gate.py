@@ -13,7 +13,7 @@ from typing import BinaryIO
 from sfiles.access.paths import folded, within
 from sfiles.access.protected import Protected
 from sfiles.access.rules import Rule, Rules
-from sfiles.access.secrets import is_linked_to_secret, is_secret
+from sfiles.access.secrets import is_linked_to_secret, is_password_export, is_secret
 from sfiles.access.typed import names_in, refuse_windows_tricks, respell, tidy
 from sfiles.base.display import one_line, show_path
 from sfiles.base.locations import DataFolder, real
@@ -119,8 +119,10 @@ class Gate:
         named = self.rules.governing(Path(os.path.normpath(path))) if path != target else None
         if named and named.access == "deny":
             raise _closed(path)
-        if any(is_secret(name, like) for name in {path, target}) or self._hides_secret(
-            target, rule
+        if (
+            any(is_secret(name, like) for name in {path, target})
+            or is_password_export(target)
+            or self._hides_secret(target, rule)
         ):
             raise Refusal(
                 f"{show_path(path)} is a secret file, which is never read or changed.",

@@ -2,12 +2,14 @@
 
 import os
 import re
+import stat
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from sfiles.access.paths import folded
 from sfiles.access.typed import names_in
+from sfiles.base.skipped import is_placeholder
 
 SECRET_NAMES = frozenset(
     """
@@ -56,6 +58,20 @@ def is_secret(path: Path, content_at: Path | None = None) -> bool:
         or (name in ("config", "config.worktree") and ".git" in folders)
         or (*folders[-1:], name) in _INSIDE
     )
+
+
+def is_password_export(path: Path) -> bool:
+    """Looks at a CSV file's first line, so is only for files in a grant."""
+    if not _COPY_MARKS.sub("", folded(path.name)).endswith((".csv", ".tsv")):
+        return False
+    try:
+        status = os.lstat(path)
+        if not stat.S_ISREG(status.st_mode) or is_placeholder(status):
+            return False
+        with path.open("rb") as file:
+            return lists_passwords(file.read(1000))
+    except OSError:
+        return False
 
 
 def lists_passwords(start: bytes) -> bool:

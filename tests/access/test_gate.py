@@ -129,6 +129,7 @@ def test_a_granted_folder_swapped_for_a_link_grants_nothing(gate, data, shop, ho
         ".git/modules/x/config",
         ".ssh/known_hosts",
         ".aws/credentials",
+        *("Chrome Passwords.csv", "Passwords.csv", "Microsoft Edge Passwords (1).csv"),
     ],
 )
 def test_secrets(gate, shop, name):
@@ -136,6 +137,21 @@ def test_secrets(gate, shop, name):
         with pytest.raises(Refusal, match="secret"):
             gate.check(shop / name)
         write(shop / name, "-----BEGIN")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        b"name,url,username,password,note",
+        b'"url","username","password","httpRealm","formActionOrigin"',
+        b"folder,favorite,type,name,notes,login_uri,login_username,login_password",
+        "Title;URL;Username;Password".encode("utf-16"),
+    ],
+)
+def test_exported_passwords_are_secret_under_any_name(gate, shop, heading):
+    with pytest.raises(Refusal, match="secret"):
+        gate.check(write(shop / "Kennwörter.csv", heading))
+    assert gate.check(write(shop / "rules.csv", "site,url,password length\n"))
 
 
 @pytest.mark.parametrize(
