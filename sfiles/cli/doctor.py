@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from sfiles.access.gate import Gate
@@ -25,6 +26,8 @@ from sfiles.base.refusal import Refusal, why
 from sfiles.base.settings import load_settings
 from sfiles.cli import shell
 from sfiles.control import messages
+from sfiles.documents import ocr
+from sfiles.documents.formats import NOT_ON_EVERY_SYSTEM
 from sfiles.lmstudio import mcp_json, sizing
 from sfiles.lmstudio.api import loaded_model
 from sfiles.reading import ripgrep
@@ -50,6 +53,8 @@ def doctor(data: DataFolder) -> int:
         "Chat plugin": _chat_plugin,
         "Search": _search,
         "Index": _index,
+        "Documents": _documents,
+        "Scans": _scans,
         "PDF forms": _forms,
         "Projects": _projects,
     }
@@ -173,6 +178,22 @@ def _search(data: DataFolder) -> str:
 def _index(data: DataFolder) -> str:
     index = _status(data)["index"]
     return f"{index['state']}, {counted(index['names'], 'name')}"
+
+
+def _documents(data: DataFolder) -> str:
+    for library, formats in NOT_ON_EVERY_SYSTEM.items():
+        if not find_spec(library):
+            reason = f"{formats} files cannot be read, as {library} has no build for this system."
+            raise _Note(reason, "On Windows on ARM, an x64 Python has it.")
+    return "every format has its reader"
+
+
+def _scans(data: DataFolder) -> str:
+    if not (program := ocr.tesseract()):
+        raise _Note("Scans and photos are not read without tesseract.", ocr.how_to_install())
+    if not (languages := ocr.languages(program)):
+        raise _Note("tesseract has no language to read in.", ocr.how_to_install())
+    return f"read by tesseract, in {', '.join(languages)}"
 
 
 def _forms(data: DataFolder) -> str:

@@ -26,7 +26,7 @@ from sfiles.documents.sheets import Sheet
 
 LARGEST = 200 * 10**6
 _DEEPEST_ATTACHMENT = 4
-_NOT_ON_EVERY_SYSTEM = ("anydoc", "office_oxide")
+NOT_ON_EVERY_SYSTEM = {"anydoc": ".docx, .doc, .rtf and .pptx", "office_oxide": ".doc and .ppt"}
 # A locked .docx, .xlsx or .pptx is kept as a stream of this name, in the old kind of container.
 _LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 # What the readers and their libraries raise at a file that is not as its format says.
@@ -168,7 +168,7 @@ def _reader(file: File) -> Iterator[Reader]:
     try:
         yield found.reader
     except ModuleNotFoundError as error:
-        if error.name not in _NOT_ON_EVERY_SYSTEM:
+        if error.name not in NOT_ON_EVERY_SYSTEM:
             raise
         raise Unreadable(
             f"{name} cannot be read here: the {error.name} library has no build for this system.",

@@ -4,6 +4,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import cache
@@ -21,6 +22,10 @@ FAILED = ": a picture, not read (tesseract failed)"
 UNREAD = (NO_TESSERACT, NO_TIME, FAILED)
 # Its installer does not put it on the PATH.
 _ON_WINDOWS = r"C:\Program Files\Tesseract-OCR\tesseract.exe"
+_INSTALLERS = {
+    "win32": "winget install UB-Mannheim.TesseractOCR",
+    "darwin": "brew install tesseract",
+}
 # Each language slows it, so of a whole collection only the first few of these are used.
 _WIDESPREAD = ("eng", "deu", "fra", "spa")
 _MOST_LANGUAGES = 4
@@ -39,6 +44,11 @@ class _Found(NamedTuple):
 
 def tesseract() -> str | None:
     return shutil.which("tesseract") or shutil.which(_ON_WINDOWS)
+
+
+def how_to_install() -> str:
+    command = _INSTALLERS.get(sys.platform, "sudo apt install tesseract-ocr")
+    return f"Install it with `{command}`, or its like on your system."
 
 
 @cache

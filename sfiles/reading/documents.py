@@ -10,7 +10,7 @@ from sfiles.access.gate import Checked
 from sfiles.base.display import one_line, shortened
 from sfiles.base.pages import parse_pages
 from sfiles.base.refusal import Refusal
-from sfiles.documents.document import Document, File, Part, Unreadable
+from sfiles.documents.document import Document, File, Part
 from sfiles.documents.formats import IMAGE, LARGEST, PDF, WEB_PAGE, Format, extract, format_of
 from sfiles.reading.lines import blocks_of
 from sfiles.reading.paging import NO_PAGES, Reading, Source, Wanted, page
@@ -18,6 +18,7 @@ from sfiles.reading.scans import RECOGNITION_SECONDS, scan_notices
 from sfiles.reading.web_pages import is_source
 from sfiles.reading.wording import joined, short_path
 
+TABLE_NOTICE = "For a sum or a count, call query_table: do not add up rows yourself."
 _MOST_SEARCHED = 20 * 10**6
 
 
@@ -29,10 +30,7 @@ def format_for(file: Checked) -> Format | None:
     return None if found == WEB_PAGE and is_source(file, start) else found
 
 
-def read_document(
-    file: Checked, found: Format, wanted: Wanted, pages: str, budget: int
-) -> Reading | None:
-    """None for a text format that does not parse: it is best shown as the text that it is."""
+def read_document(file: Checked, found: Format, wanted: Wanted, pages: str, budget: int) -> Reading:
     name = short_path(file.path, budget // 5)
     deadline = time.monotonic() + RECOGNITION_SECONDS
     if found == PDF:
@@ -40,15 +38,12 @@ def read_document(
 
         return read_pdf(file, name, wanted, pages, budget, deadline)
     data = file.read_bytes(LARGEST)
-    try:
-        document = extract(str(file), data, deadline=deadline)
-    except Unreadable:
-        if found.is_text:
-            return None
-        raise
+    document = extract(str(file), data, deadline=deadline)
     if found == IMAGE:
         return _image(File(str(file), data), document, name, wanted, budget)
     source = _source(f"{name} ({found.kind})", document, wanted, pages)
+    if found.kind == "spreadsheet":
+        source.notices.append(TABLE_NOTICE)
     if found == WEB_PAGE:
         source.notices.append('For its HTML, with links and scripts, send pages="source".')
     return Reading(page(source, wanted, budget))

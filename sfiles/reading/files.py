@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from sfiles.access.gate import Checked
 from sfiles.base.display import show_size
 from sfiles.base.encoding import Encoding, NotText, detect_file
-from sfiles.base.isolated import run_isolated
+from sfiles.base.isolated import TooBig, TooSlow, run_isolated
 from sfiles.base.refusal import Refusal, why
-from sfiles.reading.documents import format_for, read_document
+from sfiles.documents import delimited
+from sfiles.documents.document import Unreadable
+from sfiles.reading.documents import TABLE_NOTICE, format_for, read_document
 from sfiles.reading.lines import Block, as_text, blocks
 from sfiles.reading.paging import NO_PAGES, SECONDS, Reading, Source, Wanted, page
 from sfiles.reading.wording import short_path
@@ -23,13 +25,17 @@ def read_file(
 ) -> Reading:
     wanted = Wanted.parse(lines, containing)
     pages = pages.strip().lower()
+    notices = [TABLE_NOTICE] if file.path.suffix.lower() in delimited.SUFFIXES else []
     try:
         found = format_for(file)
         if found and not (found.is_text and _wants_source(pages, containing)):
-            reading = run_isolated(SECONDS, read_document, file, found, wanted, pages, budget)
-            if reading:
-                return reading
-        return Reading(page(_plain(file, pages, budget), wanted, budget))
+            try:
+                return run_isolated(SECONDS, read_document, file, found, wanted, pages, budget)
+            except (Unreadable, TooSlow, TooBig) as refusal:
+                if not found.is_text:
+                    raise
+                notices.append(f"This is its source, not the {found.kind}. {refusal.reason}")
+        return Reading(page(_plain(file, pages, budget, notices), wanted, budget))
     except OSError as error:
         raise Refusal(f"{file} cannot be read: {why(error)}.", "Tell the user.") from error
 
@@ -38,7 +44,7 @@ def _wants_source(pages: str, containing: str) -> bool:
     return pages == _SOURCE or bool(re.search(r"</?[a-z]+[ >]|\w=\"", containing))
 
 
-def _plain(file: Checked, pages: str, budget: int) -> Source:
+def _plain(file: Checked, pages: str, budget: int, notices: list[str]) -> Source:
     with file.open() as opened:
         size = os.fstat(opened.fileno()).st_size
         try:
@@ -56,7 +62,8 @@ def _plain(file: Checked, pages: str, budget: int) -> Source:
     too_big = size > _COUNTED_SIZE
     facts = ", ".join(filter(None, [show_size(size) if too_big else "", _guess(encoding)]))
     title = short_path(file.path, budget // 5) + (f" ({facts})" if facts else "")
-    notices = [NO_PAGES] if pages not in ("", "1", _SOURCE) else []
+    if pages not in ("", "1", _SOURCE):
+        notices = [NO_PAGES, *notices]
     resend = f'pages="{_SOURCE}", ' if pages == _SOURCE else ""
     return Source(title, afresh, notices, too_big, resend)
 

@@ -4,7 +4,7 @@ import re
 
 from sfiles.access.gate import Checked
 from sfiles.base.refusal import Refusal
-from sfiles.reading.documents import format_for
+from sfiles.reading.documents import TABLE_NOTICE, format_for
 from sfiles.reading.files import read_file
 
 _LARGEST_DOCUMENT = 200_000
@@ -20,5 +20,5 @@ def small_text(file: Checked, longest: int) -> str | None:
         heading, *lines = read_file(file, 2 * longest + 500).text.split("\n")
     except (Refusal, OSError):
         return None
-    text = "\n".join(re.sub(r"^\d+\|", "", line) for line in lines)
+    text = "\n".join(re.sub(r"^\d+\|", "", line) for line in lines if line != TABLE_NOTICE)
     return text if _WHOLE.fullmatch(heading) and len(text) <= longest else None

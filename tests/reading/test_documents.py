@@ -10,7 +10,7 @@ from pypdf import PdfWriter
 
 from sfiles.base.refusal import Refusal
 from sfiles.documents.archive import OLD_OFFICE
-from sfiles.reading.documents import format_for, read_document
+from sfiles.reading.documents import TABLE_NOTICE, format_for, read_document
 from sfiles.reading.paging import Wanted, media_type
 from tests.reading.samples import docx, image, numbered, paragraph, pdf, xlsx
 
@@ -130,12 +130,17 @@ def test_a_spreadsheet_with_dates_and_formulas(show):
     text = show("a.xlsx", xlsx(Sales=sales, Costs='<row r="1"><c r="A1"><v>5</v></c></row>')).text
     assert text.splitlines()[1:] == [
         "Sheets: Sales at line 1, Costs at line 4.",
+        TABLE_NOTICE,
         "1|--- sheet Sales, columns B to F ---",
         "2|row 2: Tea | 2024-01-01 | 2024-01-01 12:00:00 |  | 0.3",
         "3|row 4: 12 | TRUE",
         "4|--- sheet Costs, columns A to A ---",
         "5|row 1: 5",
     ]
+
+
+def test_a_csv_file_points_to_query_table(put, read):
+    assert "query_table" in read(put("a.csv", "a,b\n1,2\n")).text
 
 
 def test_cells_without_a_value_are_owned_up_to(show):
