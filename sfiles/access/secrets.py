@@ -33,7 +33,7 @@ _INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.c
 # What browsers call an export of their saved passwords.
 _PASSWORD_EXPORT = re.compile(
     r"(?:(?:google |microsoft )?(?:chrome|chromium|edge|brave|opera|vivaldi|firefox|safari)[ _-])?"
-    r"passwords\.csv"
+    r"passwords(?: ?\(\d+\)| \d+)?\.csv"
 )
 _TEMPLATES = ("example", "sample", "template", "dist")
 # What editors and file managers add to the name of a copy.
