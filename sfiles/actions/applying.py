@@ -1,36 +1,46 @@
-"""Hands plans to the journal and records the result. Callers hold the lock of `Proposals`."""
+"""Applies and undoes changes, one or a whole task, and records it. Callers hold `lock`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from threading import RLock
 
-from sfiles.access.gate import Gate
+from sfiles.access.gate import Checked, Gate
+from sfiles.access.rules import Rule
 from sfiles.actions.config import Config
 from sfiles.actions.news import NewsQueue
 from sfiles.actions.tool_groups import ToolGroups
-from sfiles.base.display import shortened, show_numbers
+from sfiles.base.display import shortened, show_path
 from sfiles.base.events import Events
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, reason_of
 from sfiles.base.store import Store
 from sfiles.changes.changelog import Changelog
-from sfiles.changes.commits import Commit
-from sfiles.changes.journal import Intent, Journal
-from sfiles.changes.plans import plan, target_of
-from sfiles.changes.preview import Previews
-from sfiles.changes.proposal import FormFill, Proposal, State
+from sfiles.changes.commits import begin_commit, commit_message
+from sfiles.changes.journal import Intent, Journal, Plan
+from sfiles.changes.merge import Overlap
+from sfiles.changes.preview import preview_of
+from sfiles.changes.proposal import Proposal, State, in_staging_order, name_of, show_ranges
 from sfiles.changes.queue import Queue
 from sfiles.changes.seen import Seen
+from sfiles.changes.staging import Staging, stage
 from sfiles.changes.steps import Put, Rename, Stale, Step
+from sfiles.changes.undo import stage_undo
+from sfiles.changes.workspace import Sides, Workspace
 from sfiles.index.names import NameIndex
+
+_MOST_SHOWN = 3000  # characters of each side of an overlap
 
 
 @dataclass(frozen=True)
 class Applier:
+    lock: RLock
     gate: Gate
     store: Store
     queue: Queue
-    previews: Previews
+    staging: Staging
     journal: Journal
     changelog: Changelog
     seen: Seen
@@ -40,111 +50,188 @@ class Applier:
     config: Config
     events: Events
 
-    def make(self, proposal: Proposal, *, tell: bool) -> tuple[Proposal, str]:
-        """Applies a change to files. Also returns a sentence about its commit, if it has one."""
-        number = proposal.number
-        if parents := [p.number for p in self.queue.waiting if p.number in proposal.parents]:
-            raise Refusal(f"#{number} builds on {show_numbers(parents)}.", "Apply that first.")
+    def apply(self, proposals: Sequence[Proposal]) -> str:
+        """All or nothing. Returns a sentence about the commit, if there is one."""
+        name, parts = name_of(proposals), in_staging_order(proposals)
+        self._require_parents(parts)
+        workspace, plans = Workspace(self.gate, thorough=True), []
+        blamed = parts
         try:
-            self.previews.require_parents_alive(proposal)
-            steps = plan(self.gate, proposal)
-            target = target_of(self.gate, proposal)
-            is_known = proposal.kind == "new" or (
-                proposal.path in self.seen and not self.seen.is_outdated(target)
-            )
-            message = self._news_of(proposal) if tell else ""
-            made = self.perform(proposal, "applied", steps, message)
+            for part in parts:
+                blamed, workspace = [part], workspace.fork(part.number)
+                if orphaned := self.staging.why_orphaned(part):
+                    raise Stale(orphaned)
+                stage(workspace, part)
+                verify = partial(_verify, part, workspace.sides)
+                plans.append(
+                    Plan(part.number, part.kind, self._rule(part), workspace.steps, verify)
+                )
+            blamed, known = parts, list(self._known_to_model(parts, plans))
+            news = "" if parts[0].is_automatic else self._news_of(proposals)
+            commits = self._perform(parts, plans, "applied", news)
         except Stale as stale:
-            raise stale_refusal(proposal, stale) from None
+            raise stale_refusal(blamed, stale, proposals) from None
         except (Refusal, OSError) as fault:
-            reason = f"{why(fault)}." if isinstance(fault, OSError) else fault.reason
-            with suppress(Refusal):
-                self.queue.save(replace(proposal, remark=reason))
+            with suppress(Refusal), self.store.transaction():
+                for part in blamed:
+                    self.queue.save(replace(part, remark=reason_of(fault), is_automatic=False))
             self.events.publish("proposal")
-            raise Refusal(f"#{number} was not applied: {reason}", "It is still waiting.") from None
-        if is_known and not proposal.amends:  # The model knows what its own change did.
-            self.seen.note(target)
-        return made
+            reason = f"{name} was not applied: {reason_of(fault)}"
+            raise Refusal(reason, "It is still waiting.") from None
+        for file in known:
+            self.seen.note(file)
+        return self._finish(parts, plans, commits, is_undo=False)
 
-    def perform(
-        self, proposal: Proposal, state: State, steps: Sequence[Step], message: str
-    ) -> tuple[Proposal, str]:
-        """Takes the proposal to `applied` or `undone` by these steps."""
-
-        def record(intent: Intent) -> Proposal:
-            done = replace(proposal, remark="")
-            if state == "applied":
-                done = replace(done, steps=tuple(map(_lean, intent.steps)), backup=intent.backup)
-            return self.settle(done, state, message, intent.backup)
-
-        rule = target_of(self.gate, proposal).rule
-        label = proposal.kind if state == "applied" else "undo"
-        commit = self._begin_commit(steps) if rule.commit and steps else lambda message: ""
-        verify = self._read_back(proposal) if state == "applied" else lambda: None
-        done = self.journal.perform(proposal.number, label, rule.path, steps, record, verify)
-        self.changelog.flush()
-        moved = [step.source for step in steps if isinstance(step, Rename)]
-        self.index.touched([step.path for step in steps] + moved)
-        if proposal.kind != "edit":
-            self.tool_groups.update()
-        name = proposal.path.relative_to(rule.path).as_posix()
-        return done, commit(f"{label.capitalize()}: {name}\n\nsfiles change {proposal.number}")
+    def undo(self, proposals: Sequence[Proposal]) -> str:
+        """All or nothing. Returns a sentence about the commit, if there is one."""
+        name, parts = name_of(proposals), self.queue.latest_first(proposals)
+        workspace, plans = Workspace(self.gate, thorough=True), []
+        try:
+            for part in parts:
+                stage_undo(workspace := workspace.fork(part.number), part)
+                plans.append(Plan(part.number, "undo", self._rule(part), workspace.steps))
+            commits = self._perform(parts, plans, "undone", f"{name} was undone.")
+        except (Refusal, OSError) as fault:
+            raise self._not_undone(proposals, part, fault) from None
+        return self._finish(parts, plans, commits, is_undo=True)
 
     def settle(
-        self, proposal: Proposal, state: State, message: str, backup: Path | None = None
-    ) -> Proposal:
-        """One transaction holds the new state, the history's entry and the model's news."""
+        self,
+        proposals: Sequence[Proposal],
+        state: State,
+        news: str,
+        backups: Sequence[Path | None] = (),
+    ) -> None:
+        """One transaction holds the new states, the history's entries and the model's news."""
         with self.store.transaction():
-            settled = self.queue.move(proposal, state)
+            settled = self.queue.move(proposals, state)
             if state in ("applied", "undone", "ran"):
-                self.changelog.add(settled, backup)
-            if message:
-                self.news.tell(message)
-        return settled
+                for proposal, backup in zip_longest(settled, backups):
+                    self.changelog.add(proposal, backup)
+            if news:
+                self.news.tell(news)
+            if state not in ("applied", "waiting"):
+                self._tell_of_orphans(proposals)
 
-    def _news_of(self, proposal: Proposal) -> str:
-        if not proposal.amends or not (diff := self.previews.of(proposal).diff):
-            return f"#{proposal.number} was applied."
-        return (
-            f"#{proposal.number} was applied. It is the user's own version of #{proposal.amends},"
-            f" so read the file again before you edit it:\n{shortened(diff.unified(), 800)}"
-        )
+    def _tell_of_orphans(self, proposals: Sequence[Proposal]) -> None:
+        numbers = {proposal.number for proposal in proposals}
+        orphans = [p.number for p in self.queue.waiting if not numbers.isdisjoint(p.parents)]
+        if orphans:
+            self.news.tell(
+                f"So {show_ranges(orphans)}, which built on that, went stale."
+                " Read the file, and propose again what is still wanted."
+            )
 
-    def _read_back(self, proposal: Proposal) -> Callable[[], None]:
-        def verify() -> None:
-            if isinstance(change := proposal.change, FormFill):
-                from sfiles.forms import api
+    def _require_parents(self, parts: Sequence[Proposal]) -> None:
+        outside = {p.number for p in self.queue.waiting} - {part.number for part in parts}
+        for part in parts:
+            if parents := sorted(outside.intersection(part.parents)):
+                reason = f"#{part.number} builds on {show_ranges(parents)}."
+                raise Refusal(reason, "Nothing was changed. Apply that first.")
 
-                written = target_of(self.gate, proposal).read_bytes(len(change.content))
-                api.verify(written, change.values)
+    def _rule(self, proposal: Proposal) -> Rule:
+        if not (rule := self.gate.rules.governing(proposal.path)):
+            raise Stale(f"{show_path(proposal.path)} is not granted")
+        return rule
 
-        return verify
+    def _perform(
+        self, parts: Sequence[Proposal], plans: Sequence[Plan], state: State, news: str
+    ) -> list[Callable[[str], str]]:
+        """Its last act is the moment of change. Returns the commits that are left to finish."""
 
-    def _begin_commit(self, steps: Sequence[Step]) -> Callable[[str], str]:
-        """A commit that fails is reported, and never holds up or takes back the change."""
+        def record(intents: list[Intent]) -> None:
+            done = [replace(part, remark="") for part in parts]
+            if state == "applied":
+                done = [
+                    replace(part, steps=intent.steps, backup=intent.backup)
+                    for part, intent in zip(done, intents, strict=True)
+                ]
+            self.settle(done, state, news, [intent.backup for intent in intents])
+
+        committed: dict[Path, list[Step]] = {}
+        for plan in plans:
+            if plan.rule.commit and plan.steps:
+                committed.setdefault(plan.rule.path, []).extend(plan.steps)
+        author = self.config.settings.commit_author
+        commits = [begin_commit(steps, author) for steps in committed.values()]
+        self.journal.perform(plans, record)
+        return commits
+
+    def _finish(
+        self,
+        parts: Sequence[Proposal],
+        plans: Sequence[Plan],
+        commits: Sequence[Callable[[str], str]],
+        *,
+        is_undo: bool,
+    ) -> str:
+        """The change is made, so nothing that fails here may say otherwise."""
+        message = commit_message(parts, plans[0].rule.path, is_undo=is_undo)
+        reports = dict.fromkeys(finish(message) for finish in commits)
+        steps = [step for plan in plans for step in plan.steps]
+        moved = [step.source for step in steps if isinstance(step, Rename)]
+        self.changelog.flush()
         try:
-            commit = Commit(steps, self.config.settings.commit_author)
-        except Refusal as refusal:
-            report = f"Not committed: {refusal.reason}."
-            return lambda message: report
+            self.index.touched([step.path for step in steps] + moved)
+            if not all(isinstance(step, Put) and step.before and step.after for step in steps):
+                self.tool_groups.update()  # A project may have come or gone.
+        except (Refusal, OSError) as fault:
+            self.events.publish("notice", f"After {name_of(parts)}: {reason_of(fault)}")
+        return " ".join(reports)
 
-        def finish(message: str) -> str:
-            try:
-                commit.finish(message)
-            except Refusal as refusal:
-                return f"Not committed: {refusal.reason}."
-            return "Committed."
+    def _known_to_model(
+        self, parts: Sequence[Proposal], plans: Sequence[Plan]
+    ) -> Iterator[Checked]:
+        """The files whose new text it will know, since it knows what its own change does."""
+        for part, plan in zip(parts, plans, strict=True):
+            for step in plan.steps if not part.amends else ():
+                is_written = isinstance(step, Put) and isinstance(step.source, bytes)
+                file = self.gate.passes(step.path) if is_written else None
+                if file and (not file.path.exists() or self.seen.is_current(file)):
+                    yield file
 
-        return finish
+    def _news_of(self, proposals: Sequence[Proposal]) -> str:
+        news = f"{name_of(proposals)} was applied."
+        for proposal in (proposal for proposal in proposals if proposal.amends):
+            diffs = preview_of(self.staging, proposal).shown.diffs
+            own = f"#{proposal.number} is the user's own version of #{proposal.amends}"
+            if len(diffs) == 1:
+                news += f" {own}, so read the file again before you edit it:\n"
+                news += shortened(diffs[0].diff.unified(), 800)
+            else:
+                news += f" {own}. {' '.join(proposal.notes[1:])}"
+        return news
+
+    def _not_undone(
+        self, proposals: Sequence[Proposal], part: Proposal, fault: Refusal | OSError
+    ) -> Refusal:
+        reason, way_back = f"{name_of(proposals)} was not undone: {reason_of(fault)}", ""
+        if isinstance(fault, Stale):
+            path = fault.path if isinstance(fault, Overlap) else part.path
+            for latest in self.queue.applied_to(path)[:1]:
+                if all(latest.number != proposal.number for proposal in proposals):
+                    way_back = f" Undo #{latest.number} first."
+            if part.backup:
+                way_back += f" The earlier version is in {show_path(part.backup)}"
+        if isinstance(fault, Overlap):
+            way_back += f"\nWhat #{part.number} did:\n{shortened(fault.own.unified(), _MOST_SHOWN)}"
+            way_back += f"\nWhat was done later:\n{shortened(fault.later.unified(), _MOST_SHOWN)}"
+        return Refusal(reason, f"Nothing was changed.{way_back}")
 
 
-def stale_refusal(proposal: Proposal, stale: Refusal) -> Refusal:
-    return Refusal(
-        f"#{proposal.number} is stale: {stale.reason.rstrip('.')}.",
-        "Nothing was changed. Reject it, and ask the model to propose it again.",
-    )
+def stale_refusal(
+    stale: Sequence[Proposal], fault: Refusal, within: Sequence[Proposal] = ()
+) -> Refusal:
+    reason = f"{name_of(stale)} is stale: {reason_of(fault)}"
+    if len(within) > len(stale):
+        return Refusal(
+            f"{name_of(within)} was not applied, as {reason}",
+            f"Nothing was changed. Reject {name_of(stale)} to apply the rest.",
+        )
+    return Refusal(reason, "Nothing was changed. Reject it, and ask the model to propose it again.")
 
 
-def _lean(step: Step) -> Step:
-    """The record needs no second copy of the new bytes: undo restores from the backup."""
-    return replace(step, source=None) if isinstance(step, Put) else step
+def _verify(proposal: Proposal, written: Sequence[Sides]) -> None:
+    """The journal has already read these bytes back from the disk."""
+    for sides in written:
+        proposal.change.verify(sides.after)

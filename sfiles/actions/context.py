@@ -29,9 +29,9 @@ from sfiles.base.store import Store
 from sfiles.changes.backups import Backups
 from sfiles.changes.changelog import Changelog
 from sfiles.changes.journal import Journal
-from sfiles.changes.preview import Previews
 from sfiles.changes.queue import Queue
 from sfiles.changes.seen import Seen
+from sfiles.changes.staging import Staging
 from sfiles.checks.runner import Runner
 from sfiles.index.names import NameIndex
 from sfiles.privacy.fingerprints import Fingerprints
@@ -46,7 +46,7 @@ class Context:
         self.loop = asyncio.get_running_loop()
         # Tools have threads of their own, so that no pile of calls can starve a key or a run.
         self.tool_threads = ThreadPoolExecutor(16)
-        # Held while proposals or files change. Whoever only looks does not take it.
+        # Held while a proposal is decided or files change, but not to look or to propose.
         self.lock = threading.RLock()
         self.filling = threading.Lock()
         self.refused: dict[str, str] = {}  # the last reason given, by the call's digest
@@ -55,8 +55,8 @@ class Context:
 
         self.events = events = Events(clock)
         self.gate = gate = Gate(data)
-        self.queue = queue = Queue(store, data / "last-number", clock)
-        self.previews = Previews(gate, queue)
+        self.queue = queue = Queue(store, data, clock)
+        self.staging = Staging(gate, queue)
         self.backups = Backups(data / "backups", store, clock)
         self.journal = Journal(store, self.backups)
         self.changelog = Changelog(data / "changes.md", store)
@@ -77,10 +77,11 @@ class Context:
         self.refresher = Refresher(config, gate, index, groups, self.attachments, auto, events)
         self.launcher = Launcher(gate, queue, runner, auto, config, clock, self.loop)
         self.applier = Applier(
+            self.lock,
             gate,
             store,
             queue,
-            self.previews,
+            self.staging,
             self.journal,
             self.changelog,
             self.seen,
@@ -91,7 +92,7 @@ class Context:
             events,
         )
         self.proposals = Proposals(
-            self.lock, gate, queue, self.previews, self.launcher, self.applier, auto, events
+            gate, queue, self.staging, self.launcher, self.applier, auto, events
         )
 
     @property

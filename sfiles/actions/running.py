@@ -11,7 +11,7 @@ from sfiles.actions.config import Config
 from sfiles.base.display import show_numbers
 from sfiles.base.events import Clock
 from sfiles.base.refusal import Refusal
-from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.proposal import Launch
 from sfiles.changes.queue import Queue
 from sfiles.changes.steps import Stale
 from sfiles.checks.commands import Command
@@ -62,11 +62,10 @@ class Launcher:
             return not (automatic.runs and command.role in ("check", "build"))
         return not (project.rule.trusted and command.role == "check")
 
-    def require_still_declared(self, proposal: Proposal) -> Command:
-        launch = proposal.change
-        assert isinstance(launch, Launch) and isinstance(launch.command, Command)
-        folder, settings = self.gate.check(proposal.path, write=True), self.config.settings
-        if folder.path != proposal.path:
+    def require_still_declared(self, launch: Launch) -> Command:
+        assert isinstance(launch.command, Command)
+        folder, settings = self.gate.check(launch.path, write=True), self.config.settings
+        if folder.path != launch.path:
             raise Stale("its folder now leads somewhere else")
         if launch.line:
             if not settings.shell:
@@ -82,8 +81,8 @@ class Launcher:
         command.require_available()
         left_out = [
             proposal.number
-            for proposal in self.queue.waiting
-            if proposal.kind != "run" and within(proposal.path, command.folder)
+            for proposal in self.queue.changes
+            if any(within(path, command.folder) for path in proposal.paths)
         ]
         note = f"Waiting changes were not part of this run: {show_numbers(left_out[:10])}."
         starting = self.runner.start(command, note if left_out else "")

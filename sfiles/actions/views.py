@@ -1,6 +1,7 @@
 """Immutable pictures of the state, for the screen, the shell and the model."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
 from sfiles.access.gate import Gate
@@ -14,17 +15,21 @@ from sfiles.actions.running import INSTALL, LOG, Launcher
 from sfiles.actions.tool_groups import granted_projects
 from sfiles.base.app_files import signature
 from sfiles.changes.autoapply import AutoApply
-from sfiles.changes.preview import Preview
-from sfiles.changes.proposal import Proposal
+from sfiles.changes.preview import Preview, preview_of
+from sfiles.changes.proposal import Proposal, total_extent
 from sfiles.changes.queue import Queue
+from sfiles.changes.staging import Staging
 from sfiles.checks.commands import Command
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
+
+_MOST_WATCHED = 500  # files of one proposal
 
 
 class Uses(Protocol):
     gate: Gate
     queue: Queue
+    staging: Staging
     proposals: Proposals
     requests: Requests
     auto: AutoSwitch
@@ -39,6 +44,15 @@ class Waiting:
     proposal: Proposal
     stale: str
     version: object  # differs whenever its preview might
+    overlaps: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    number: int
+    why: str  # the model's words, if it gave any
+    waiting: tuple[Waiting, ...]
+    extent: str
 
 
 @dataclass(frozen=True)
@@ -51,11 +65,13 @@ class Folder:
 @dataclass(frozen=True)
 class View:
     waiting: tuple[Waiting, ...]
+    tasks: tuple[Task, ...]  # the same proposals, grouped
     folders: tuple[Folder, ...]
     folders_fault: str
     requests: tuple[Request, ...]
     auto: AutoApply | None
     undoable: int | None  # what a bare undo would reverse
+    undoable_task: int | None  # its task, if several parts of that are in effect
     connection: Connection
     model_needs_message: bool  # there is news, and no call is waiting to carry it
 
@@ -68,8 +84,12 @@ class Check:
 
 def view(parts: Uses) -> View:
     rules, last = parts.gate.rules.all, parts.queue.last_applied()
+    overlaps = parts.staging.overlaps()
+    waiting = tuple(_waiting(parts, p, overlaps.get(p.number, ())) for p in parts.queue.waiting)
+    has_siblings = last and len(parts.queue.numbers_in_task(last.task, "applied")) > 1
     return View(
-        waiting=tuple(_waiting(parts, proposal) for proposal in parts.queue.waiting),
+        waiting=waiting,
+        tasks=_tasks(waiting),
         folders=tuple(
             Folder(rule, rule.missing, sum(other.path in rule.path.parents for other in rules))
             for rule in rules
@@ -78,6 +98,7 @@ def view(parts: Uses) -> View:
         requests=tuple(parts.requests),
         auto=parts.auto.current(),
         undoable=last.number if last else None,
+        undoable_task=last.task if last and has_siblings else None,
         connection=replace(parts.connection),
         model_needs_message=parts.news.is_pending() and not parts.connection.waiting_calls,
     )
@@ -101,17 +122,31 @@ def checks(parts: Uses) -> list[Check]:
 
 def file_signatures(parts: Uses) -> list[object]:
     """Far cheaper than a view, and differs once a file with a waiting change is edited."""
-    return [signature(path) for path in dict.fromkeys(p.path for p in parts.queue.waiting)]
+    paths = dict.fromkeys(path for p in parts.queue.waiting for path in _watched(p))
+    return list(map(signature, paths))
 
 
 def preview(parts: Uses, number: int) -> Preview:
     proposal = parts.queue.get(number)
-    shown = parts.proposals.previews.of(proposal)
-    is_waiting_run = proposal.kind == "run" and proposal.state == "waiting"
-    return replace(shown, stale=parts.proposals.why_stale(proposal)) if is_waiting_run else shown
+    stale = parts.proposals.why_stale(proposal) if proposal.state == "waiting" else ""
+    return preview_of(parts.staging, proposal, stale)
 
 
-def _waiting(parts: Uses, proposal: Proposal) -> Waiting:
-    file, stale = signature(proposal.path), parts.proposals.why_stale(proposal)
+def _waiting(parts: Uses, proposal: Proposal, overlaps: tuple[int, ...]) -> Waiting:
+    files, stale = list(map(signature, _watched(proposal))), parts.proposals.why_stale(proposal)
     parents = [parts.queue.state_of(number) for number in proposal.parents]
-    return Waiting(proposal, stale, (file, stale, parents, proposal.remark))
+    return Waiting(proposal, stale, (files, stale, parents, overlaps, proposal.remark), overlaps)
+
+
+def _watched(proposal: Proposal) -> tuple[Path, ...]:
+    return (*proposal.paths[:_MOST_WATCHED], *proposal.proposed.sources[:_MOST_WATCHED])
+
+
+def _tasks(waiting: tuple[Waiting, ...]) -> tuple[Task, ...]:
+    by_task: dict[int, list[Waiting]] = {}
+    for item in waiting:
+        by_task.setdefault(item.proposal.task, []).append(item)
+    return tuple(
+        Task(task, items[0].proposal.why, tuple(items), total_extent([w.proposal for w in items]))
+        for task, items in by_task.items()
+    )

@@ -16,3 +16,8 @@ class Refusal(Exception):
 def why(error: OSError) -> str:
     """The system's own words, such as "No space left on device", without the errno and path."""
     return (error.strerror or str(error)).rstrip(".")
+
+
+def reason_of(fault: Refusal | OSError) -> str:
+    """With a full stop."""
+    return f"{why(fault) if isinstance(fault, OSError) else fault.reason.rstrip('.')}."

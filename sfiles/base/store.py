@@ -32,6 +32,11 @@ MIGRATIONS = [
         WITHOUT ROWID;
     CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    # The records themselves are upgraded by changes/queue.py, which finds them by this NULL.
+    """
+    ALTER TABLE proposals ADD COLUMN task INTEGER;
+    CREATE INDEX proposals_by_task ON proposals (task);
+    """,
 ]
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from sfiles.access.paths import folded, within
 from sfiles.base.display import show_path, show_span
 from sfiles.base.records import stored
-from sfiles.changes.proposal import Copy, Edit, NewFile, Proposal
+from sfiles.changes.proposal import Proposal
+from sfiles.changes.steps import FOLDER, Put, Step
 
 DEFAULT_SECONDS = 2 * 3600
 BUDGET = 60
@@ -21,7 +22,7 @@ _MAKEFILES = ("makefile", ".mk", ".mak", ".make")
 _WINDOWS_PROGRAMS = (".exe", ".com", ".bat", ".cmd", ".ps1", ".vbs", ".lnk")
 
 
-@stored
+@stored("AutoApply", "folder until runs used")
 @dataclass(frozen=True)
 class AutoApply:
     folder: Path
@@ -41,18 +42,21 @@ class AutoApply:
         return f"{show_path(self.folder)} ({left})"
 
 
-def why_it_must_wait(proposal: Proposal, grant: Path, makefiles: Sequence[Path]) -> str:
+def why_it_must_wait(
+    proposal: Proposal, steps: Sequence[Step], grant: Path, makefiles: Sequence[Path]
+) -> str:
     """Empty if auto-apply may make it. `grant` is the outermost granted folder that holds it."""
-    change = proposal.change
-    if not isinstance(change, Edit | NewFile | Copy):
-        return "this kind of change always waits"
+    if reason := proposal.change.why_it_waits:
+        return reason
     if proposal.warnings:
         return "it has a warning"
-    if isinstance(change, Edit) and change.everywhere:
-        return "replace_all always waits"
-    touched = [(proposal.path, proposal.path)]
-    if isinstance(change, Copy):
-        touched += [(entry.source, entry.target) for entry in change.entries if entry.target]
+    if proposal.hold:
+        return proposal.hold
+    touched = [(proposal.path, proposal.path)] + [
+        (step.source if isinstance(step.source, Path) else step.path, step.path)
+        for step in steps
+        if isinstance(step, Put) and step.after != FOLDER
+    ]
     for content_at, path in touched:
         name = folded(path.name)
         is_included = any(

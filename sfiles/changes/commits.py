@@ -1,15 +1,47 @@
-"""One git commit for each change, of just its files. No hook runs, and nothing else is touched."""
+"""One git commit for a change or a task, of just its files. No hook runs."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sfiles.base.display import show_path
+from sfiles.base.display import counted, show_path
 from sfiles.base.git import operation_under_way, run_git
-from sfiles.base.refusal import Refusal
-from sfiles.changes.steps import FOLDER, Rename, Step
+from sfiles.base.refusal import Refusal, reason_of
+from sfiles.changes.proposal import Proposal, show_ranges
+from sfiles.changes.steps import FOLDER, Put, Rename, Step
 from sfiles.changes.trees import walk
+
+
+def begin_commit(steps: Sequence[Step], author: str) -> Callable[[str], str]:
+    """Returns what finishes it. A failure is only reported: it never holds up the change."""
+    try:
+        commit = Commit(steps, author)
+    except (Refusal, OSError) as fault:
+        report = f"Not committed: {reason_of(fault)}"
+        return lambda message: report
+
+    def finish(message: str) -> str:
+        try:
+            commit.finish(message)
+        except (Refusal, OSError) as fault:
+            return f"Not committed: {reason_of(fault)}"
+        return "Committed."
+
+    return finish
+
+
+def commit_message(parts: Sequence[Proposal], project: Path, *, is_undo: bool) -> str:
+    first, paths = parts[0], {path for part in parts for path in part.paths}
+    if len(parts) == 1:
+        label, trailer = first.kind.capitalize(), f"sfiles change {first.number}"
+    else:
+        numbers = show_ranges(part.number for part in parts).replace("#", "")
+        label, trailer = "Change", f"sfiles task {first.task}, changes {numbers}"
+    is_one = len(parts) == 1 and first.path != project
+    what = first.path.relative_to(project).as_posix() if is_one else counted(len(paths), "file")
+    subject = f"Undo: {first.why or what}" if is_undo else first.why or f"{label}: {what}"
+    return f"{subject}\n\n{trailer}"
 
 
 class Commit:
@@ -57,11 +89,11 @@ class Commit:
 
 
 def _files_of(steps: Sequence[Step]) -> list[Path]:
-    files = []
+    puts = [s for s in steps if isinstance(s, Put) and FOLDER not in (s.before, s.after)]
+    files = [step.path for step in puts]
     for step in steps:
         if isinstance(step, Rename):
-            for path in walk(step.source):
+            made = [s.path for s in puts if s.path.is_relative_to(step.source)]
+            for path in [*walk(step.source), *made]:
                 files += [path, step.path / path.relative_to(step.source)]
-        elif FOLDER not in (step.before, step.after):
-            files.append(step.path)
-    return files
+    return list(dict.fromkeys(files))

@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Literal, NamedTuple
 
-from sfiles.base.encoding import Encoding, split_lines
+from sfiles.base.encoding import Encoding, detect, split_lines
 
 CONTEXT = 3
 
@@ -53,12 +53,12 @@ class Diff:
                 yield Row("+", None, index + 1, self.after[index])
 
     @property
-    def extent(self) -> str:
-        changed = [code for hunk in self.hunks for code in hunk if not code.same]
-        added = sum(code.new_to - code.new_from for code in changed)
-        removed = sum(code.old_to - code.old_from for code in changed)
-        counts = [f"+{added}"] * bool(added) + [f"-{removed}"] * bool(removed)
-        return " ".join(counts) or "empty"
+    def added(self) -> int:
+        return sum(c.new_to - c.new_from for hunk in self.hunks for c in hunk if not c.same)
+
+    @property
+    def removed(self) -> int:
+        return sum(c.old_to - c.old_from for hunk in self.hunks for c in hunk if not c.same)
 
     def unified(self) -> str:
         lines = []
@@ -70,6 +70,13 @@ class Diff:
             )
             lines += [row.sign + row.text.rstrip("\r\n") for row in self.rows(hunk)]
         return "\n".join(lines)
+
+
+def diff_of(before: bytes, after: bytes, encoding_name: str = "") -> Diff:
+    encoding = detect(before or after)
+    # An ASCII file says nothing of how the new text was encoded.
+    name = encoding_name if encoding_name and not encoding.mark else encoding.name
+    return Diff.of(before, after, Encoding(name, encoding.mark))
 
 
 def opcodes(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[Opcode]:

@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,10 +17,19 @@ from sfiles.base.locations import real
 from sfiles.base.records import stored
 from sfiles.changes.diff import shared_start
 from sfiles.changes.metadata import copy_metadata, is_read_only
-from sfiles.changes.steps import Content, Put, Rename, Stale, Step, content_at, is_named
+from sfiles.changes.steps import (
+    Content,
+    Put,
+    Rename,
+    Stale,
+    Step,
+    content_at,
+    is_named,
+    is_recasing,
+)
 
 
-@stored
+@stored("Traces", "scratch_name in_place")
 @dataclass(frozen=True)
 class Traces:
     """What a step may leave behind, recorded beforehand so that recovery knows it as ours."""
@@ -30,6 +40,15 @@ class Traces:
     def halfway(self, step: Rename) -> Path:
         return step.path.with_name(f"{self.scratch_name}.renaming")
 
+    def copy_of(self, content: Content) -> Path:
+        """Holds the bytes that are being written in place, by which a torn file is known."""
+        return self.in_place.with_name(f"{self.in_place.name}.{content.digest}")
+
+    def clear(self, contents: Iterable[Content]) -> None:
+        self.in_place.unlink(missing_ok=True)
+        for content in contents:
+            self.copy_of(content).unlink(missing_ok=True)
+
 
 def require_unchanged(step: Step) -> None:
     _require_same_folder(step.path)
@@ -37,7 +56,7 @@ def require_unchanged(step: Step) -> None:
         _require_same_folder(step.source)
         if not os.path.lexists(step.source):
             raise Stale(f"{show_path(step.source)} is gone")
-        if is_named(step.path) or (os.path.lexists(step.path) and not _is_recasing(step)):
+        if os.path.lexists(step.path) and not is_recasing(step.source, step.path):
             raise Stale(f"{show_path(step.path)} now exists")
     elif (found := content_at(step.path)) != step.before:
         what = "now exists" if not step.before else "has changed" if found else "is gone"
@@ -94,11 +113,14 @@ def write_in_place(source: Path | bytes, path: Path) -> None:
         os.fsync(writer.fileno())
 
 
-def is_torn(step: Put) -> bool:
+def is_torn(step: Put, traces: Traces) -> bool:
     """Whether the file is a start of one version laid over the other, as a cut-off write leaves."""
-    if not (step.backup and isinstance(step.source, bytes | Path) and step.path.is_file()):
+    if not (traces.in_place.exists() and step.backup and step.after and step.path.is_file()):
         return False
-    with _opened(step.source) as source:
+    written = traces.copy_of(step.after) if step.source is None else step.source
+    if isinstance(written, Path) and not written.exists():
+        return False
+    with _opened(written) as source:
         found, old, new = step.path.read_bytes(), step.backup.read_bytes(), source.read()
     longest = max(len(old), len(new))
     # Putting the old version back can be cut off too, so there may be three stretches.
@@ -164,6 +186,9 @@ def _replace(step: Put, source: Path | bytes, after: Content, traces: Traces) ->
         swappable = copy_metadata(step.path, scratch)
     elif isinstance(source, Path) and content_at(source) != after:
         raise Stale(f"{show_path(source)} has changed")
+    if not swappable and isinstance(source, bytes):
+        traces.copy_of(after).unlink(missing_ok=True)
+        copy_durably(source, traces.copy_of(after), after)
     require_unchanged(step)
     if swappable:
         os.replace(scratch, step.path)
@@ -184,7 +209,3 @@ def _opened(source: Path | bytes) -> BinaryIO:
 def _require_same_folder(path: Path) -> None:
     if real(path.parent) != path.parent:
         raise Stale(f"{show_path(path.parent)} has become a link")
-
-
-def _is_recasing(step: Rename) -> bool:
-    return step.source.parent == step.path.parent and step.source.samefile(step.path)

@@ -1,20 +1,32 @@
 """Drafts an edit from a model's two texts, on the file as it is or as waiting changes leave it."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from sfiles.access.gate import Checked
+from sfiles.base.display import counted
 from sfiles.base.encoding import Decoded, NotText, decode, split_lines
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import Diff, hunks_of
-from sfiles.changes.edits import edit_at, spliced
+from sfiles.changes.edits import Patch, edit_at, joins_letters
 from sfiles.changes.hints import lines_around, nearest_lines
-from sfiles.changes.passages import MOST_PLACES, Place, find_places, line_number, with_newlines
-from sfiles.changes.plans import bytes_after
-from sfiles.changes.proposal import Proposal
-from sfiles.changes.steps import Stale
+from sfiles.changes.kinds.edit import Edit
+from sfiles.changes.passages import (
+    LINE_END,
+    MOST_PLACES,
+    Place,
+    find_places,
+    line_number,
+    with_newlines,
+)
+from sfiles.changes.proposal import Proposal, text_proposal
+from sfiles.changes.staging import Staging
+from sfiles.changes.steps import with_splices
 from sfiles.changes.warnings import edit_warnings
+
+Finder = Callable[[str], list[Place]]
+_MOST_WARNINGS = 10
 
 
 class ShowsLines(Refusal):
@@ -23,10 +35,11 @@ class ShowsLines(Refusal):
 
 @dataclass(frozen=True)
 class Located:
+    file: Checked
     data: bytes
     decoded: Decoded
     places: list[Place]
-    parents: tuple[Proposal, ...]
+    parents: tuple[int, ...]
 
     @property
     def rank(self) -> int:
@@ -40,87 +53,130 @@ class Located:
         return lines_around(text, line_number(text, self.places[0].start), old.count("\n") + 1)
 
 
-def locate(
-    file: Checked, data: bytes | None, waiting: Sequence[Proposal], old: str, new: str
-) -> Located:
-    """`waiting` are the changes to this file. Only those that the passage needs become parents."""
+def locate(staging: Staging, file: Checked, find: Finder, *, on_waiting: bool) -> Located:
+    """Looks in the file as it is, unless `on_waiting`, and then as the waiting changes leave it.
+
+    Only the changes that the passage needs become its parents.
+    """
 
     def after(parents: Sequence[Proposal]) -> Located | None:
-        content, used, unmet = data, [], {proposal.number for proposal in waiting}
-        for parent in parents:
-            if unmet.isdisjoint(parent.parents):
-                with suppress(Stale):
-                    content = bytes_after(content, parent.change)
-                    used.append(parent)
-                    unmet.remove(parent.number)
-        return None if content is None else _look(file, content, old, new, tuple(used))
+        workspace = staging.after(parents)
+        if (data := workspace.read(file.path)) is None:
+            return None
+        decoded = decoded_text(file, data)
+        staged = tuple(p.number for p in parents if p.number not in workspace.faults)
+        return Located(file, data, decoded, find(decoded.text), staged)
 
-    on_disk = after([])
+    waiting = staging.writing(file.path)
+    on_disk = None if on_waiting else after([])
     if on_disk and (on_disk.rank == 2 or not waiting):
         return on_disk
-    best = after(waiting)
-    if best is None:
+    if (best := after(waiting)) is None:
         raise Refusal(f"{file} does not exist.", "Use propose_new_file to make it.")
     if on_disk and on_disk.rank >= best.rank:
         return on_disk
-    # Drop the changes that the passage does not need: halves first, as there may be hundreds.
-    size = len(best.parents)
-    while size:
-        size, parents = size // 2, best.parents
-        for start in reversed(range(0, len(parents), size or 1)):
-            dropped = {parent.number for parent in parents[start : start + (size or 1)]}
-            fewer = after([other for other in best.parents if other.number not in dropped])
-            if fewer and (fewer.rank, len(fewer.places)) == (best.rank, len(best.places)):
-                best = fewer
-    return best
+    if not (best.places and best.parents):
+        return best
+    trial = staging.after(waiting)
+    trial.splice(file.path, edit_at(best.data, best.decoded, best.places, True).splices)
+    needed = staging.with_parents([p for p in waiting if p.number in trial.written_over])
+    fewer = after(needed) if len(needed) < len(best.parents) else None
+    is_alike = fewer and (fewer.rank, len(fewer.places)) == (best.rank, len(best.places))
+    return fewer if fewer and is_alike else best
 
 
-def draft_edit(file: Checked, found: Located, old: str, everywhere: bool) -> Proposal:
-    _require_one_place(file, found, old, everywhere)
-    edit = edit_at(found.data, found.decoded, found.places, everywhere)
-    before, encoding = found.data, found.decoded.encoding
-    if (after := spliced(before, edit)) == before:
-        raise Refusal("That edit changes nothing.", "Put the changed text in new_text.")
-    after_text = encoding.decode(after[len(encoding.mark) :])
+def passage_finder(old: str, new: str) -> Finder:
+    def find(text: str) -> list[Place]:
+        if old:
+            return find_places(text, old, new)
+        return [] if text else [Place(0, 0, "", with_newlines(new))]
+
+    return find
+
+
+def word_finder(old: str, new: str) -> Finder:
+    """Exact places that cut no word. Nothing is repaired, as nobody has checked each place."""
+    old, new = with_newlines(old), with_newlines(new)
+    pattern = re.compile(LINE_END.join(map(re.escape, old.split("\n"))))
+
+    def find(text: str) -> list[Place]:
+        return [
+            Place(*found.span(), old, new)
+            for found in pattern.finditer(text)
+            if not any(joins_letters(text[at - 1 : at], text[at : at + 1]) for at in found.span())
+        ]
+
+    return find
+
+
+def draft_edit(found: Located, old: str, everywhere: bool) -> Proposal:
+    _require_one_place(found, old, everywhere)
+    patch, diff, warnings = _patched(found, everywhere)
     repairs = dict.fromkeys(place.repair for place in found.places if place.repair)
     notes = [f"Repaired: {repair}." for repair in repairs]
     if everywhere:
-        notes.append(f"Replaces every place: {len(edit.splices)}.")
-    return Proposal(
-        file.path,
-        edit,
-        _extent(found, after_text),
-        warnings=tuple(edit_warnings(file.path, found.decoded, after_text, found.places)),
-        notes=tuple(notes),
-        parents=tuple(parent.number for parent in found.parents),
+        notes.append(f"Replaces every place: {len(patch.splices)}.")
+    draft = text_proposal(Edit.of({found.file.path: patch}), [diff])
+    return replace(draft, warnings=tuple(warnings), notes=tuple(notes), parents=found.parents)
+
+
+def draft_replacement(files: Iterable[Located]) -> Proposal | None:
+    """One edit of every place that `word_finder` found in these files, if it found any."""
+    patches, diffs, warnings, parents, count = {}, [], [], set[int](), 0
+    for found in (found for found in files if found.places):
+        if (count := count + len(found.places)) > MOST_PLACES:
+            raise Refusal(f"old_text fits over {MOST_PLACES:,} places.", "Send a smaller folder.")
+        try:
+            patches[found.file.path], diff, signs = _patched(found, True, whole_words=True)
+        except Refusal as refusal:
+            raise Refusal(f"{found.file}: {refusal.reason}", refusal.next_step) from None
+        diffs.append(replace(diff, before=[], after=[]))  # Only its counts are needed.
+        warnings += [f"{found.file.path.name}: {sign}" for sign in signs]
+        parents.update(found.parents)
+    if not patches:
+        return None
+    return replace(
+        text_proposal(Edit.of(patches), diffs),
+        warnings=tuple(warnings[:_MOST_WARNINGS]),
+        notes=(f"Replaces {counted(count, 'place')} in {counted(len(patches), 'file')}.",),
+        parents=tuple(sorted(parents)),
     )
 
 
-def _extent(found: Located, after: str) -> str:
-    """From the lines around the passages alone, as the file may have a million others."""
+def decoded_text(file: Checked, data: bytes) -> Decoded:
+    try:
+        return decode(data)
+    except NotText:
+        raise NotText(
+            f"{file} is not a text file, so it cannot be edited.", "Tell the user."
+        ) from None
+
+
+def _patched(
+    found: Located, everywhere: bool, whole_words: bool = False
+) -> tuple[Patch, Diff, list[str]]:
+    """The patch, its diff and its warnings."""
+    patch = edit_at(found.data, found.decoded, found.places, everywhere, whole_words)
+    if (after := with_splices(found.data, patch.splices)) == found.data:
+        raise Refusal("That edit changes nothing.", "Put the changed text in new_text.")
+    encoding = found.decoded.encoding
+    after_text = encoding.decode(after[len(encoding.mark) :])
+    warnings = edit_warnings(found.file.path, found.decoded, after_text, found.places)
+    return patch, _diff_of_passages(found, after_text), list(warnings)
+
+
+def _diff_of_passages(found: Located, after: str) -> Diff:
+    """Of the lines around the passages alone, as the file may have a million others."""
     before = found.decoded.text
     head = before.rfind("\n", 0, found.places[0].start) + 1
     line_end = before.find("\n", found.places[-1].end)
     tail = len(before) - line_end - 1 if line_end >= 0 else 0
     old, new = (split_lines(text[head : len(text) - tail]) for text in (before, after))
-    return Diff(old, new, hunks_of(old, new)).extent
+    return Diff(old, new, hunks_of(old, new))
 
 
-def _look(file: Checked, data: bytes, old: str, new: str, parents: tuple[Proposal, ...]) -> Located:
-    try:
-        decoded = decode(data)
-    except NotText:
-        raise Refusal(
-            f"{file} is not a text file, so it cannot be edited.", "Tell the user."
-        ) from None
-    if old:
-        return Located(data, decoded, find_places(decoded.text, old, new), parents)
-    places = [] if decoded.text else [Place(0, 0, "", with_newlines(new))]
-    return Located(data, decoded, places, parents)
-
-
-def _require_one_place(file: Checked, found: Located, old: str, everywhere: bool) -> None:
-    text, places = found.decoded.text, found.places
+def _require_one_place(found: Located, old: str, everywhere: bool) -> None:
+    file, text, places = found.file, found.decoded.text, found.places
     if not old and not places:
         raise Refusal(
             "old_text is empty.",

@@ -1,23 +1,38 @@
 """Edits as byte splices: whatever the guess at the encoding, nothing else can change."""
 
 import codecs
-from collections.abc import Collection, Iterator
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, starmap
 
 from sfiles.base.encoding import Decoded, Encoding, NotText, detect, split_lines
+from sfiles.base.records import stored
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import hunks_of
 from sfiles.changes.passages import Place, cuts_word
-from sfiles.changes.proposal import Edit, Splice
 from sfiles.changes.rewrite import rewritten
-from sfiles.changes.steps import Stale, digest_of
-
-LARGEST_EDITABLE = 50 * 10**6
+from sfiles.changes.steps import Splice, Stale, digest_of, with_splices
 
 
-def edit_at(data: bytes, decoded: Decoded, places: list[Place], everywhere: bool) -> Edit:
+@stored("Patch", "splices base encoding has_carriage_returns everywhere can_move whole_words")
+@dataclass(frozen=True)
+class Patch:
+    """The offsets hold for the file whose digest is `base`; in any other they are found anew."""
+
+    splices: tuple[Splice, ...]
+    base: str
+    encoding: str
+    has_carriage_returns: bool
+    everywhere: bool = False
+    can_move: bool = True  # false if only a line number told its passage from another
+    whole_words: bool = False  # its passage does not count inside a longer word
+
+
+def edit_at(
+    data: bytes, decoded: Decoded, places: list[Place], everywhere: bool, whole_words: bool = False
+) -> Patch:
     text, encoding = decoded.text, decoded.encoding
     splices, offset, position = [], len(encoding.mark), 0
     for place in places:
@@ -34,12 +49,12 @@ def edit_at(data: bytes, decoded: Decoded, places: list[Place], everywhere: bool
         added = _encoded(rewritten(text, place), encoding, passage, removed)
         splices.append(Splice(start, removed, added, _cuts_word(data, start, removed, encoding)))
         offset, position = start + len(removed), place.end
-    return _edit(data, tuple(splices), encoding, everywhere)
+    return _patch(data, tuple(splices), encoding, everywhere, whole_words)
 
 
-def edit_between(before: bytes, after: bytes) -> Edit:
+def edit_between(before: bytes, after: bytes) -> Patch:
     """One splice a hunk, with its context, so that each can be found again."""
-    old, new = _byte_lines(before), _byte_lines(after)
+    old, new = byte_lines(before), byte_lines(after)
     offsets = [0, *accumulate(map(len, old))]
     splices = tuple(
         Splice(
@@ -49,77 +64,100 @@ def edit_between(before: bytes, after: bytes) -> Edit:
         )
         for hunk in hunks_of(old, new)
     )
-    return _edit(before, splices, detect(before), everywhere=False)
+    return _patch(before, splices, detect(before), everywhere=False)
 
 
 def without_hunks(before: bytes, after: bytes, left_out: Collection[int]) -> bytes:
     """`after`, but with these hunks of its diff (counted from 0) as they were."""
     mark = detect(after).mark
-    old, new = (_byte_lines(side, keep_mark=False) for side in (before, after))
+    old, new = (byte_lines(side, keep_mark=False) for side in (before, after))
     for index, hunk in reversed(list(enumerate(hunks_of(old, new)))):
         if index in left_out:
             new[hunk[0].new_from : hunk[-1].new_to] = old[hunk[0].old_from : hunk[-1].old_to]
     return mark + b"".join(new)
 
 
-def spliced(data: bytes, edit: Edit) -> bytes:
+def placed(data: bytes, patch: Patch) -> Sequence[Splice]:
     """Raises Stale unless each passage still stands as often as it did."""
-    splices = edit.splices if digest_of(data) == edit.base else _found_again(data, edit)
-    pieces, position = [], 0
-    for splice in splices:
-        if splice.at < position:
-            raise Stale("its passages now overlap")
-        pieces += [data[position : splice.at], splice.added]
-        position = splice.at + len(splice.removed)
-    return b"".join([*pieces, data[position:]])
+    return patch.splices if digest_of(data) == patch.base else _found_again(data, patch)
 
 
-def is_made(data: bytes, edit: Edit) -> bool:
+def spliced(data: bytes, patch: Patch) -> bytes:
+    return with_splices(data, placed(data, patch))
+
+
+def is_made(data: bytes, patch: Patch) -> bool:
     """Whether the new text stands, and the old text only inside it."""
-    first = edit.splices[0]
+    first = patch.splices[0]
     inside = data.count(first.added) * first.added.count(first.removed)
     return first.added in data and (not first.removed or data.count(first.removed) <= inside)
 
 
-def _edit(data: bytes, splices: tuple[Splice, ...], encoding: Encoding, everywhere: bool) -> Edit:
-    edit = Edit(splices, digest_of(data), encoding.name, b"\r" in data, everywhere)
+def _patch(
+    data: bytes,
+    splices: tuple[Splice, ...],
+    encoding: Encoding,
+    everywhere: bool,
+    whole_words: bool = False,
+) -> Patch:
+    patch = Patch(
+        splices, digest_of(data), encoding.name, b"\r" in data, everywhere, whole_words=whole_words
+    )
     with suppress(Stale):
-        if tuple(_found_again(data, edit)) == splices:
-            return edit
-    return replace(edit, can_move=False)
+        if tuple(_found_again(data, patch)) == splices:
+            return patch
+    return replace(patch, can_move=False)
 
 
 def _cuts_word(data: bytes, at: int, passage: bytes, encoding: Encoding) -> bool:
-    return any(
-        cuts_word(
-            encoding.decode(data[max(0, edge - 16) : edge]), encoding.decode(data[edge : edge + 16])
-        )
-        for edge in (at, at + len(passage))
+    return any(starmap(cuts_word, _edges(data, at, passage, encoding)))
+
+
+def _edges(data: bytes, at: int, passage: bytes, encoding: Encoding) -> Iterator[tuple[str, str]]:
+    """The text on either side of the passage's start, and of its end."""
+    for edge in (at, at + len(passage)):
+        left, right = data[max(0, edge - 16) : edge], data[edge : edge + 16]
+        yield encoding.decode(left), encoding.decode(right)
+
+
+def joins_letters(left: str, right: str) -> bool:
+    """Whether two texts meet inside a word. Chinese and Japanese mark no word's end."""
+    meeting = left[-1:] + right[:1]
+    return len(meeting) == 2 and all(
+        (letter == "_" or unicodedata.category(letter)[0] in "LNM")
+        and unicodedata.east_asian_width(letter) not in ("W", "F")
+        for letter in meeting
     )
 
 
-def _found_again(data: bytes, edit: Edit) -> list[Splice]:
-    if not edit.can_move:
+def _found_again(data: bytes, patch: Patch) -> list[Splice]:
+    if not patch.can_move:
         raise Stale("the file has changed, and its passage cannot be told from another")
     try:
         encoding = detect(data)
     except NotText:
         raise Stale("the file is no longer text") from None
-    new_bytes = b"".join(splice.added for splice in edit.splices)
-    if encoding.name != edit.encoding and not (new_bytes.isascii() and b"\0" not in new_bytes):
+    new_bytes = b"".join(splice.added for splice in patch.splices)
+    if encoding.name != patch.encoding and not (new_bytes.isascii() and b"\0" not in new_bytes):
         if not data.isascii():
             raise Stale("the file's encoding has changed")
-        encoding = Encoding(edit.encoding)
-    if (b"\r" in data) != edit.has_carriage_returns and (b"\n" in new_bytes or b"\r" in new_bytes):
+        encoding = Encoding(patch.encoding)
+    if (b"\r" in data) != patch.has_carriage_returns and (b"\n" in new_bytes or b"\r" in new_bytes):
         raise Stale("the file's line ends have changed")
     by_passage: dict[bytes, list[Splice]] = {}
-    for splice in edit.splices:
+    for splice in patch.splices:
         by_passage.setdefault(splice.removed, []).append(splice)
     moved = []
     for passage, splices in by_passage.items():
         if not passage:
             raise Stale("the file is no longer empty")
-        offsets = list(_offsets(data, passage, encoding, len(passage) if edit.everywhere else 1))
+        offsets = list(_offsets(data, passage, encoding, len(passage) if patch.everywhere else 1))
+        if patch.whole_words:
+            offsets = [
+                at
+                for at in offsets
+                if not any(starmap(joins_letters, _edges(data, at, passage, encoding)))
+            ]
         if len(offsets) != len(splices):
             now = f"now stands {len(offsets)} times" if offsets else "is no longer"
             raise Stale(f"its passage {now} in the file")
@@ -163,7 +201,7 @@ def _encoded(text: str, encoding: Encoding, passage: str, removed: bytes) -> byt
         ) from None
 
 
-def _byte_lines(data: bytes, *, keep_mark: bool = True) -> list[bytes]:
+def byte_lines(data: bytes, *, keep_mark: bool = True) -> list[bytes]:
     encoding = detect(data)
     body = data[len(encoding.mark) :]
     lines = body.splitlines(keepends=True)

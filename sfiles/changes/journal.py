@@ -1,4 +1,4 @@
-"""Backs up, performs, reads back and recovers any plan. A plan happens wholly or not at all."""
+"""Backs up, performs, reads back and recovers plans. They happen all or not at all."""
 
 import errno
 import os
@@ -7,27 +7,40 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
+from sfiles.access.rules import Rule
 from sfiles.base.app_files import unused_name
 from sfiles.base.display import show_path
 from sfiles.base.records import dump, load, stored
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes import disk
 from sfiles.changes.backups import Backups
+from sfiles.changes.proposal import show_ranges
 from sfiles.changes.steps import Content, Put, Rename, Step, content_at, is_named
 
-T = TypeVar("T")
+
+@dataclass(frozen=True)
+class Plan:
+    """One proposal's steps."""
+
+    number: int
+    label: str
+    rule: Rule
+    steps: Sequence[Step]
+    verify: Callable[[], None] = lambda: None
 
 
-@stored
+@stored("Intent", "number steps backup_set traces position")
 @dataclass(frozen=True)
 class Intent:
+    """A plan that is under way. Those that are performed together share their scratch name."""
+
     number: int
     steps: tuple[Step, ...]
     backup_set: Path
     traces: disk.Traces
+    position: int = 0
 
     @property
     def backup(self) -> Path | None:
@@ -35,77 +48,93 @@ class Intent:
         kept = [step.backup for step in self.steps if isinstance(step, Put) and step.backup]
         return Path(os.path.commonpath(kept)) if kept else None
 
+    def lean(self) -> "Intent":
+        """Without the new bytes, which neither recovery nor undo needs."""
+        steps = (
+            replace(step, source=None)
+            if isinstance(step, Put) and isinstance(step.source, bytes)
+            else step
+            for step in self.steps
+        )
+        return replace(self, steps=tuple(steps))
+
+    def clear_traces(self) -> None:
+        replacing = (step for step in self.steps if isinstance(step, Put) and step.before)
+        with suppress(OSError):
+            self.traces.clear(step.after for step in replacing if step.after)
+
 
 class Journal:
     def __init__(self, store: Store, backups: Backups) -> None:
         self._store = store
         self._backups = backups
 
-    def perform(
-        self,
-        number: int,
-        label: str,
-        project: Path,
-        steps: Sequence[Step],
-        record: Callable[[Intent], T],
-        verify: Callable[[], None] = lambda: None,
-    ) -> T:
-        """`record` runs in the transaction that ends the intent: that is the moment of change."""
-        if self._store.rows("SELECT 1 FROM intents WHERE number = ?", number):
+    def perform(self, plans: Sequence[Plan], record: Callable[[list[Intent]], None]) -> None:
+        """`record` runs in the transaction that ends the intents: that is the moment of change."""
+        if any(self._is_cut_off(plan.number) for plan in plans):
             self.recover()
-        backup_set = self._backups.new_set(project, f"#{number} {label}")
-        name = f".sfiles-{secrets.token_hex(6)}.tmp"
-        intent = Intent(
-            number, tuple(steps), backup_set, disk.Traces(name, backup_set.with_name(name))
-        )
+        scratch_name = f".sfiles-{secrets.token_hex(6)}.tmp"
+        done: list[Intent] = []
         try:
-            intent = self._prepare(intent, project, label)
-            self._carry_out(intent, verify)
-            try:
-                with self._store.transaction():
-                    self._store.run("DELETE FROM intents WHERE number = ?", number)
-                    self._backups.count(sum(_kept_bytes(step) for step in intent.steps))
-                    recorded = record(intent)
-            except Refusal:
-                self._roll_back(intent)
-                raise
-        except OSError as error:
-            raise Refusal(f"{why(error)}.") from error
-        with suppress(OSError):
-            intent.traces.in_place.unlink()
-        return recorded
+            for plan in plans:
+                intent = self._prepare(plan, scratch_name, len(done))
+                self._carry_out(intent, plan.verify)
+                done.append(intent)
+            with self._store.transaction():
+                for intent in done:
+                    self._store.run("DELETE FROM intents WHERE number = ?", intent.number)
+                self._backups.count(sum(_kept_bytes(s) for intent in done for s in intent.steps))
+                record([intent.lean() for intent in done])
+        except Exception:
+            # If the failed plan is not taken back yet, those before it must wait with it.
+            if not any(self._is_cut_off(plan.number) for plan in plans[len(done) :]):
+                for intent in reversed(done):
+                    self._roll_back(intent)
+            raise
+        for intent in done:
+            intent.clear_traces()
 
     def recover(self) -> list[str]:
         """Takes back whatever a kill cut off, and says what it did."""
-        messages = []
-        for (record,) in self._store.rows("SELECT record FROM intents"):
+        together: dict[str, list[Intent]] = {}
+        for (record,) in self._store.rows("SELECT record FROM intents ORDER BY number"):
             intent: Intent = load(record)
-            cut_off = f"Work on #{intent.number} was cut off"
-            try:
-                strange = self._roll_back(intent)
-            except (OSError, Refusal) as error:
-                messages.append(f"{cut_off} and could not be taken back yet: {error}")
-                continue
-            messages.append(f"{cut_off} and has been taken back.")
-            messages += [
-                f"{show_path(path)} has changed since, so it was left alone."
-                f" Any earlier version is in {show_path(intent.backup_set)}."
-                for path in strange[:5]
-            ]
-        return messages
+            together.setdefault(intent.traces.scratch_name, []).append(intent)
+        return [message for intents in together.values() for message in self._recover(intents)]
 
-    def _prepare(self, intent: Intent, project: Path, label: str) -> Intent:
+    def _recover(self, intents: list[Intent]) -> list[str]:
+        cut_off = f"Work on {show_ranges(intent.number for intent in intents)} was cut off"
+        left_alone = []
         try:
-            steps = [self._backed_up(step, project, intent.backup_set) for step in intent.steps]
-            intent = replace(intent, steps=tuple(steps))
+            for intent in sorted(intents, key=lambda intent: intent.position, reverse=True):
+                left_alone += [
+                    f"{show_path(path)} has changed since, so it was left alone."
+                    f" Any earlier version is in {show_path(intent.backup_set)}."
+                    for path in self._roll_back(intent)
+                ]
+        except (OSError, Refusal) as error:
+            return [f"{cut_off} and could not be taken back yet: {error}"]
+        return [f"{cut_off} and has been taken back.", *left_alone[:5]]
+
+    def _is_cut_off(self, number: int) -> bool:
+        return bool(self._store.rows("SELECT 1 FROM intents WHERE number = ?", number))
+
+    def _prepare(self, plan: Plan, scratch_name: str, position: int) -> Intent:
+        if self._is_cut_off(plan.number):
+            raise Refusal("An earlier try was cut off and cannot be taken back yet.")
+        backup_set = self._backups.new_set(plan.rule.path, f"#{plan.number} {plan.label}")
+        traces = disk.Traces(scratch_name, backup_set.with_name(f"{scratch_name}.{position}"))
+        try:
+            steps = tuple(self._backed_up(step, plan.rule.path, backup_set) for step in plan.steps)
+            intent = Intent(plan.number, steps, backup_set, traces, position)
             if intent.backup:
-                about = f"Files from {show_path(project)}, as they were before #{intent.number}"
-                self._backups.annotate(intent.backup_set, f"{about} ({label}).")
-            if self._store.rows("SELECT 1 FROM intents WHERE number = ?", intent.number):
-                raise Refusal("An earlier try was cut off and cannot be taken back yet.")
-            self._store.run("INSERT INTO intents VALUES (?, ?)", intent.number, dump(intent))
+                about = (
+                    f"Files from {show_path(plan.rule.path)}, as they were before #{plan.number}"
+                )
+                self._backups.annotate(backup_set, f"{about} ({plan.label}).")
+            self._store.run("INSERT INTO intents VALUES (?, ?)", plan.number, dump(intent.lean()))
         except (OSError, Refusal):
-            self._backups.discard(intent.backup_set)
+            self._backups.discard(backup_set)
             raise
         return intent
 
@@ -154,7 +183,7 @@ class Journal:
         # On a full disk even this may fail; the next start then finds nothing left to do.
         with suppress(Refusal):
             self._store.run("DELETE FROM intents WHERE number = ?", intent.number)
-        intent.traces.in_place.unlink(missing_ok=True)
+        intent.clear_traces()
         return strange
 
     def _take_back(self, intent: Intent, step: Step) -> bool:
@@ -174,7 +203,7 @@ class Journal:
                 return False
             disk.carry_out(step.reversed(), intent.traces)
             return True
-        if found and step.backup and intent.traces.in_place.exists() and disk.is_torn(step):
+        if found and step.backup and disk.is_torn(step, intent.traces):
             with suppress(OSError):  # On a full disk, mending the file matters more.
                 self._keep_found(intent, step.path, found)
             disk.write_in_place(step.backup, step.path)

@@ -1,118 +1,36 @@
-"""What can be proposed, and the life of a proposal. A number names fixed content."""
+"""A proposal and its life. A number names fixed content."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Literal
 
-from sfiles.base.display import show_path
+from sfiles.base.display import counted, show_numbers, show_path
 from sfiles.base.records import stored
-from sfiles.changes.steps import Content, Step
+from sfiles.changes.change import Change, Proposed, Shown
+from sfiles.changes.diff import Diff
+from sfiles.changes.steps import Step
+from sfiles.changes.workspace import Sides
 
-Kind = Literal["edit", "new", "copy", "form", "run", "move", "delete", "folder"]
-State = Literal["waiting", "applied", "ran", "rejected", "undone", "replaced"]
+State = Literal["waiting", "applied", "ran", "rejected", "undone", "replaced", "withdrawn"]
 
 MOVES: dict[State, tuple[State, ...]] = {
-    "waiting": ("applied", "ran", "rejected", "replaced"),
+    "waiting": ("applied", "ran", "rejected", "replaced", "withdrawn"),
     "applied": ("undone",),
     "rejected": ("waiting",),
     "undone": ("waiting",),
+    "withdrawn": ("waiting",),
     "ran": (),
     "replaced": (),
 }
 
 
-@stored
+@stored("Launch", "path name shown command line is_undoable receipt")
 @dataclass(frozen=True)
-class Splice:
-    at: int
-    removed: bytes
-    added: bytes
-    cuts_word: bool = False
-
-
-@stored
-@dataclass(frozen=True)
-class Edit:
-    """The offsets hold for the file whose digest is `base`; in any other they are found anew."""
-
-    kind: ClassVar[Kind] = "edit"
-    splices: tuple[Splice, ...]
-    base: str
-    encoding: str
-    has_carriage_returns: bool
-    everywhere: bool = False
-    can_move: bool = True  # false if only a line number told its passage from another
-
-
-@stored
-@dataclass(frozen=True)
-class NewFile:
-    kind: ClassVar[Kind] = "new"
-    content: bytes
-
-
-@stored
-@dataclass(frozen=True)
-class FormFill:
-    """`replaces` is the digest of the earlier filled copy that this one adds to, if any."""
-
-    kind: ClassVar[Kind] = "form"
-    form: Path
-    content: bytes
-    replaces: str
-    answers: tuple[tuple[str, str, str], ...]
-    values: tuple[tuple[int, str], ...]
-
-
-@stored
-@dataclass(frozen=True)
-class Entry:
-    """One file, folder or link of a tree. `target` is where it goes, unless it is deleted."""
-
-    source: Path
-    content: Content
-    modified_ns: int
-    target: Path | None = None
-
-
-@stored
-@dataclass(frozen=True)
-class Copy:
-    kind: ClassVar[Kind] = "copy"
-    sources: tuple[Path, ...]
-    entries: tuple[Entry, ...]
-
-
-@stored
-@dataclass(frozen=True)
-class Move:
-    kind: ClassVar[Kind] = "move"
-    entries: tuple[Entry, ...]
-
-    @property
-    def sources(self) -> tuple[Path, ...]:
-        return (self.entries[0].source,)
-
-
-@stored
-@dataclass(frozen=True)
-class Delete:
-    kind: ClassVar[Kind] = "delete"
-    entries: tuple[Entry, ...]
-
-
-@stored
-@dataclass(frozen=True)
-class NewFolder:
-    kind: ClassVar[Kind] = "folder"
-
-
-@stored
-@dataclass(frozen=True)
-class Launch:
+class Launch(Proposed):
     """A run. What `command` and `receipt` hold is the business of whoever carries it out."""
 
-    kind: ClassVar[Kind] = "run"
+    kind = "run"
     name: str
     shown: str
     command: object
@@ -120,45 +38,124 @@ class Launch:
     is_undoable: bool = False
     receipt: object = None
 
+    @property
+    def subject(self) -> str:
+        return f"{self.name} in {show_path(self.path)}"
 
-Change = Edit | NewFile | FormFill | Copy | Move | Delete | NewFolder | Launch
+    def show(self, sides: Sequence[Sides]) -> Shown:
+        return Shown(text=self.shown)
 
 
-@stored
+@stored(
+    "Proposal",
+    "change extent warnings notes parents added removed hold why request outcome overlaps amends"
+    " number task state proposed_at decided_at is_automatic remark steps backup lost",
+    change="proposed",
+)
 @dataclass(frozen=True)
 class Proposal:
-    path: Path
-    change: Change
+    proposed: Change | Launch
     extent: str = ""  # such as "+2 -1" or "3 files, 12 kB"
     warnings: tuple[str, ...] = ()  # each one stops auto-apply
     notes: tuple[str, ...] = ()  # repairs, and what was left out
-    parents: tuple[int, ...] = ()  # proposals that must be applied first
+    parents: tuple[int, ...] = ()  # proposals that must be applied first, and theirs
+    added: int = 0  # lines
+    removed: int = 0
+    hold: str = ""  # why auto-apply must leave it, though there is no sign of a mistake
+    why: str = ""  # the model's words
     request: str = ""  # a digest of the call, by which a repeat is known
+    outcome: str = ""  # a digest of its steps when it was proposed, likewise
+    overlaps: tuple[int, ...] = ()  # earlier proposals that are in its way
     amends: int | None = None
     number: int = 0
+    task: int = 0
     state: State = "waiting"
     proposed_at: float = 0.0
     decided_at: float = 0.0
+    is_automatic: bool = False  # auto-apply made it
     remark: str = ""  # why it was rejected, or why the last try to apply it failed
     steps: tuple[Step, ...] = ()  # as carried out, with their backups
     backup: Path | None = None
+    lost: str = ""  # why its large contents could not be loaded
 
     @property
-    def kind(self) -> Kind:
-        return self.change.kind
+    def launch(self) -> Launch | None:
+        return self.proposed if isinstance(self.proposed, Launch) else None
 
     @property
-    def can_be_undone(self) -> bool:
-        return not isinstance(self.change, Launch) or self.change.is_undoable
+    def change(self) -> Change:
+        """Only for a proposal that is not a run."""
+        assert isinstance(self.proposed, Change)
+        return self.proposed
+
+    @property
+    def kind(self) -> str:
+        return self.proposed.kind
+
+    @property
+    def path(self) -> Path:
+        return self.proposed.path
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return self.proposed.paths
 
     @property
     def subject(self) -> str:
-        if isinstance(self.change, Launch):
-            return f"{self.change.name} in {show_path(self.path)}"
-        if isinstance(self.change, Move):
-            return f"{show_path(self.change.sources[0])} to {show_path(self.path)}"
-        return show_path(self.path)
+        return self.proposed.subject
+
+    @property
+    def can_be_undone(self) -> bool:
+        return not self.launch or self.launch.is_undoable
+
+    def is_same_as(self, other: "Proposal") -> bool:
+        return self.proposed == other.proposed or bool(
+            self.outcome and self.outcome == other.outcome
+        )
 
     def __str__(self) -> str:
         extent = f" ({self.extent})" if self.extent else ""
         return f"#{self.number} {self.kind} {self.subject}{extent}"
+
+
+def text_proposal(change: Change, diffs: Sequence[Diff]) -> Proposal:
+    """A draft whose extent is counted in lines."""
+    added, removed = sum(diff.added for diff in diffs), sum(diff.removed for diff in diffs)
+    extent = _extent(len(change.paths), added, removed) or "empty"
+    return Proposal(change, extent, added=added, removed=removed)
+
+
+def total_extent(proposals: Sequence[Proposal]) -> str:
+    if len(proposals) == 1:
+        return proposals[0].extent
+    files = len({path for proposal in proposals for path in proposal.paths})
+    added, removed = sum(p.added for p in proposals), sum(p.removed for p in proposals)
+    return _extent(files, added, removed) or counted(files, "file")
+
+
+def in_staging_order(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda proposal: (proposal.change.phase, proposal.number))
+
+
+def name_of(proposals: Sequence[Proposal]) -> str:
+    """Of one proposal, or of several from one task."""
+    numbers = show_ranges(proposal.number for proposal in proposals)
+    return f"Task {proposals[0].task} ({numbers})" if len(proposals) > 1 else numbers
+
+
+def show_ranges(numbers: Iterable[int]) -> str:
+    """`#1, #2, #5 to #90`."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ", ".join(
+        f"#{run[0]} to #{run[-1]}" if len(run) > 4 else show_numbers(run) for run in runs
+    )
+
+
+def _extent(files: int, added: int, removed: int) -> str:
+    lines = " ".join(f"{sign}{count}" for sign, count in (("+", added), ("-", removed)) if count)
+    return f"{counted(files, 'file')}, {lines}" if files > 1 and lines else lines

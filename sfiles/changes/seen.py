@@ -29,6 +29,9 @@ class Seen:
     def is_outdated(self, file: Checked) -> bool:
         return file.path in self and self._versions[file.path] != _version(file)
 
+    def is_current(self, file: Checked) -> bool:
+        return file.path in self and not self.is_outdated(file)
+
     def retyped(self, gate: Gate, content: str) -> tuple[Checked, bool] | None:
         """The file already read that `content` copies, and whether it does so exactly."""
         from rapidfuzz.distance import Indel

@@ -1,57 +1,116 @@
-"""Drafts copies, moves and deletions: lists and hashes everything that they would touch."""
+"""What copies, moves and deletions share: a list of everything that they would touch, hashed."""
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate, is_placeholder
+from sfiles.access.gate import Checked, Gate, is_placeholder
 from sfiles.access.paths import folded, is_link, within
 from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, show_path, show_size
+from sfiles.base.records import stored
 from sfiles.base.refusal import Refusal, why
+from sfiles.changes.change import Change, Pair, Shown, nothing_left
 from sfiles.changes.metadata import is_read_only
-from sfiles.changes.proposal import Copy, Delete, Entry, Move, Proposal
-from sfiles.changes.steps import content_at
+from sfiles.changes.steps import FOLDER, Content, Stale, content_at
+from sfiles.changes.workspace import Sides, Workspace
 
 MOST_FILES = 20_000
 MOST_BYTES = 2 * 10**9
 
 
-def draft_copy(
-    gate: Gate, pairs: Sequence[tuple[Checked, Path]], destination: Path, left_out: list[Path]
-) -> Proposal:
-    """Each pair is a source and the path of its copy. What cannot be copied joins `left_out`."""
-    found: dict[Path, Path] = {}
+@stored("Entry", "source content modified_ns target")
+@dataclass(frozen=True)
+class Entry:
+    """One file, folder or link of a tree. `target` is where it goes, unless it is deleted."""
+
+    source: Path
+    content: Content
+    modified_ns: int
+    target: Path | None = None
+
+    @property
+    def path(self) -> Path:
+        return self.target or self.source
+
+    @property
+    def size(self) -> str:
+        return show_size(self.content.size) if self.content.kind == "file" else self.content.kind
+
+
+@dataclass(frozen=True)
+class TreeChange(Change):
+    entries: tuple[Entry, ...]  # folders before what they hold
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(e.path for e in self.entries if e.content != FOLDER) or (self.path,)
+
+    @cached_property
+    def touches(self) -> frozenset[Path]:
+        return frozenset(entry.path for entry in self.entries)
+
+    @property
+    def extent(self) -> str:
+        sizes = [entry.content.size for entry in self.entries if entry.content != FOLDER]
+        return f"{counted(len(sizes), 'file')}, {show_size(sum(sizes))}"
+
+
+@dataclass(frozen=True)
+class Transfer(TreeChange):
+    tops: tuple[Path, ...]  # the sources that were named
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return self.tops
+
+    def show(self, sides: Sequence[Sides]) -> Shown:
+        return Shown(pairs=tuple(Pair(e.source, e.path, e.size) for e in self.entries))
+
+    def without(self, paths: Collection[Path]) -> "Transfer":
+        """Takes sources or targets. A folder goes whole or not at all."""
+        gone = {e.source for e in self.entries if e.source in paths or e.path in paths}
+        if not gone.issubset(self.tops):
+            raise Refusal("A file cannot be left out of its folder.", "Leave the folder out.")
+        if not (tops := tuple(top for top in self.tops if top not in gone)):
+            raise nothing_left()
+        kept = (e for e in self.entries if gone.isdisjoint((e.source, *e.source.parents)))
+        return replace(self, entries=tuple(kept), tops=tops)
+
+
+def entries_of(pairs: Sequence[tuple[Path, Path | None]]) -> tuple[Entry, ...]:
+    require_within_limits(source for source, _ in pairs)
+    entries = []
     for source, target in pairs:
-        require_vacant(gate.check(target, write=True, like=source.path))
-        if within(target, source.path):
-            raise Refusal(f"{source} cannot be copied into itself.", "Send another destination.")
-        if target in found:
-            raise Refusal(f"Two sources are named {target.name}.", "Copy them in separate calls.")
-        require_within_limits(source.path, skip=READ_ONLY_FOLDERS)
-        if not source.path.is_dir():
-            source.open().close()
-        found |= _copyable(gate, source.path, target, left_out)
-    entries = _entries([(source, target) for target, source in found.items()])
+        try:
+            modified, content = os.lstat(source).st_mtime_ns, content_at(source)
+        except OSError as error:
+            raise _unreadable(source, error) from error
+        if content:
+            entries.append(Entry(source, content, modified, target))
+    return tuple(entries)
+
+
+def left_out_notes(left_out: Sequence[Path]) -> tuple[str, ...]:
+    if not left_out:
+        return ()
     names = ", ".join(map(show_path, left_out[:8])) + (", …" if len(left_out) > 8 else "")
-    note = f"Left out as secret, closed, read-only or linked ({len(left_out)}): {names}"
-    change = Copy(tuple(source.path for source, _ in pairs), entries)
-    return Proposal(destination, change, _extent(entries), notes=(note,) if left_out else ())
+    return (f"Left out as secret, closed, read-only or linked ({len(left_out)}): {names}",)
 
 
-def draft_move(gate: Gate, source: Checked, target: Path) -> Proposal:
-    paths = removable(gate, source)
-    pairs = [(path, target / path.relative_to(source.path)) for path in paths]
-    for path, moved in pairs:
-        gate.check(moved, write=True, like=path)
-    entries = _entries(pairs)
-    return Proposal(target, Move(entries), _extent(entries))
-
-
-def draft_delete(gate: Gate, doomed: Checked) -> Proposal:
-    entries = _entries([(path, None) for path in removable(gate, doomed)])
-    return Proposal(doomed.path, Delete(entries), _extent(entries))
+def require_same_tree(workspace: Workspace, entries: Sequence[Entry]) -> None:
+    """Goes by the disk, so what the same task has staged in the tree does not count against it."""
+    if not workspace.exists(source := entries[0].source):
+        raise Stale(f"{show_path(source)} is gone")
+    top = workspace.check(source)
+    for entry in entries:
+        workspace.expect(entry.source, entry.content, entry.modified_ns)
+    paths = removable(workspace.gate, top) if workspace.is_thorough else walk(source)
+    if set(paths) != {entry.source for entry in entries}:
+        raise Stale(f"files have come or gone in {top}")
 
 
 def removable(gate: Gate, top: Checked) -> list[Path]:
@@ -59,7 +118,7 @@ def removable(gate: Gate, top: Checked) -> list[Path]:
     ask = "Ask the user to do it by hand."
     if any(within(rule.path, top.path) for rule in gate.rules.all):
         raise Refusal(f"{top} is or holds a folder that has a rule of its own.", ask)
-    require_within_limits(top.path)
+    require_within_limits(walk(top.path))
     paths = list(walk(top.path))
     for path in paths:
         status = os.lstat(path)
@@ -69,7 +128,7 @@ def removable(gate: Gate, top: Checked) -> list[Path]:
             gate.check(path, write=True)
         except Refusal as refusal:
             raise Refusal(f"{top} holds what must stay: {refusal.reason}", ask) from None
-        if not _is_ordinary(status) or is_read_only(path):
+        if not is_ordinary(status) or is_read_only(path):
             raise Refusal(f"{show_path(path)} is read-only, special or only in the cloud.", ask)
     return paths
 
@@ -97,12 +156,8 @@ def walk(top: Path, skip: frozenset[str] = frozenset()) -> Iterator[Path]:
             raise _unreadable(path, error) from error
 
 
-def require_within_limits(top: Path, skip: frozenset[str] = frozenset()) -> None:
+def require_within_limits(paths: Iterable[Path]) -> None:
     """Looks at sizes only, so that a huge tree is refused before anything is hashed."""
-    _require_few_and_small(walk(top, skip))
-
-
-def _require_few_and_small(paths: Iterator[Path]) -> None:
     count = size = 0
     for status in map(os.lstat, paths):
         if not stat.S_ISDIR(status.st_mode):
@@ -114,47 +169,9 @@ def _require_few_and_small(paths: Iterator[Path]) -> None:
             )
 
 
-def _copyable(gate: Gate, top: Path, target: Path, left_out: list[Path]) -> dict[Path, Path]:
-    """Sources by their targets. A link to an allowed file is copied as that file."""
-    found = {target: top}
-    for path in walk(top, READ_ONLY_FOLDERS):
-        copy = target / path.relative_to(top)
-        if path == top or copy.parent not in found or gate.hides(path):
-            continue
-        try:
-            source = gate.check(path).path
-            gate.check(copy, write=True, like=source)
-            usable = _is_ordinary(os.lstat(source)) and (source == path or source.is_file())
-        except (Refusal, OSError):
-            usable = False
-        if usable:
-            found[copy] = source
-        else:
-            left_out.append(path)
-    return found
-
-
-def _entries(pairs: Sequence[tuple[Path, Path | None]]) -> tuple[Entry, ...]:
-    _require_few_and_small(source for source, _ in pairs)
-    entries = []
-    for source, target in pairs:
-        try:
-            modified, content = os.lstat(source).st_mtime_ns, content_at(source)
-        except OSError as error:
-            raise _unreadable(source, error) from error
-        if content:
-            entries.append(Entry(source, content, modified, target))
-    return tuple(entries)
-
-
-def _is_ordinary(status: os.stat_result) -> bool:
+def is_ordinary(status: os.stat_result) -> bool:
     regular = stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
     return regular and not is_placeholder(status)
-
-
-def _extent(entries: tuple[Entry, ...]) -> str:
-    files = [entry.content for entry in entries if entry.content.kind != "folder"]
-    return f"{counted(len(files), 'file')}, {show_size(sum(file.size for file in files))}"
 
 
 def _unreadable(path: Path, error: OSError) -> Refusal:

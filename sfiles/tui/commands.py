@@ -13,7 +13,7 @@ from sfiles.actions.user.grammar import Command
 from sfiles.base.display import counted, show_numbers, show_path, show_span
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import BUDGET, DEFAULT_SECONDS
-from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.proposal import Proposal
 from sfiles.tui.choice import Choice
 from sfiles.tui.dialogs.basic import Confirm, ConfirmAutoApply, Reader
 from sfiles.tui.drawing.text import paragraphs, styled
@@ -84,7 +84,7 @@ def _plan(ctx: Context, given: Sequence[Command], seen: Sequence[int | None], cw
         if pinned.refused:
             continue
         is_unseen = not command.numbers and not set(pinned.numbers) <= set(seen)
-        runs = command.verb == "apply" and any(p.kind == "run" for p in proposals)
+        runs = command.verb == "apply" and any(p.launch for p in proposals)
         if runs or command.all or is_unseen:
             verb = "Run" if runs and len(proposals) == 1 else command.verb.capitalize()
             many = counted(len(proposals), "change")
@@ -119,8 +119,8 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
     lines += (styled((f"  Warning: {warning}", "warn")) for warning in proposal.warnings)
     if not proposal.can_be_undone:
         lines.append(styled(("  This runs with your rights, and cannot be undone.", "warn")))
-    if isinstance(proposal.change, Launch):
-        lines += (styled("  ", line) for line in paragraphs(proposal.change.shown, "info"))
+    if proposal.launch:
+        lines += (styled("  ", line) for line in paragraphs(proposal.launch.shown, "info"))
     return lines
 
 

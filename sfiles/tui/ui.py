@@ -21,7 +21,7 @@ from sfiles.tui.drawing.widgets import Pager
 from sfiles.tui.work import Feed, Work
 
 T = TypeVar("T")
-NOT_READ_YET = views.View((), (), "", (), None, None, Connection(), False)
+NOT_READ_YET = views.View((), (), (), "", (), None, None, None, Connection(), False)
 
 
 class Message(NamedTuple):

@@ -38,10 +38,8 @@ async def test_changes_are_made_at_once_and_can_be_undone(desk, shop):
 async def test_what_could_run_still_waits(desk, shop, name):
     await desk.do("autoapply shop")
     write(shop / "plain.txt", "x")
-    assert "waits for the user" in await new(desk, name)
-    assert "waits for the user" in await desk.call(
-        "copy_files", source="plain.txt", destination=name
-    )
+    assert "to approve" in await new(desk, name)
+    assert "to approve" in await desk.call("copy_files", source="plain.txt", destination=name)
     assert not (shop / name).exists()
 
 
@@ -78,20 +76,20 @@ async def test_it_covers_one_folder_even_under_a_dot_named_one(desk, shop, home)
     (notes := home / ".config" / "notes").mkdir(parents=True)
     await desk.do(f"grant {notes} /files autoapply notes")
     assert "applied at once" in await new(desk, "notes/a.txt")
-    assert "waits for the user" in await new(desk, "shop/a.txt")
+    assert "to approve" in await new(desk, "shop/a.txt")
 
 
 async def test_it_ends_by_time_budget_command_or_revoke(desk, shop, monkeypatch):
     await desk.do("autoapply shop 30m")
     desk.ctx.clock.ahead = 1801
-    assert "waits" in await new(desk, "a")
+    assert "to approve" in await new(desk, "a")
     monkeypatch.setattr(autoapply, "BUDGET", 1)
     await desk.do("autoapply 1h")
-    assert "at once" in await new(desk, "b") and "waits" in await new(desk, "c")
+    assert "at once" in await new(desk, "b") and "to approve" in await new(desk, "c")
     await desk.do("autoapply shop /files autoapply off")
-    assert "waits" in await new(desk, "d")
+    assert "to approve" in await new(desk, "d")
     await desk.do(f"autoapply shop /files revoke shop /files grant {shop}")
-    assert "waits" in await new(desk, "e")
+    assert "to approve" in await new(desk, "e")
 
 
 async def test_its_time_runs_on_across_a_restart(gate, data):

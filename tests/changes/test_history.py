@@ -77,9 +77,9 @@ async def test_undo_goes_further_back_and_keeps_what_it_replaces(desk, shop):
 async def test_undo_never_overwrites_later_work(desk, shop):
     file = write(shop / "a.txt", "one\n")
     await desk.do(f"apply {await desk.edit(file, 'one', 'two')}")
-    write(file, "two\nmine\n")
+    write(file, "two, mine\n")
     assert "backups" in await desk.cannot("undo")
-    assert file.read_bytes() == b"two\nmine\n"
+    assert file.read_bytes() == b"two, mine\n"
 
 
 async def test_a_new_file_never_replaces_one_and_its_undo_takes_only_its_own(desk, shop):

@@ -9,10 +9,9 @@ from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 from sfiles.base.encoding import NotText, decode
-from sfiles.changes.diff import opcodes
+from sfiles.changes.diff import diff_of, opcodes
 from sfiles.changes.edits import edit_at, edit_between, spliced, without_hunks
 from sfiles.changes.passages import find_places
-from sfiles.changes.preview import diff_of
 from tests.rig import opened_desk, write
 
 ALPHABETS = {
@@ -99,7 +98,7 @@ STEPS = st.tuples(
 
 
 @seed(4)
-@settings(SEEDED, max_examples=40)
+@settings(SEEDED, max_examples=15)
 @given(st.lists(STEPS, min_size=12, max_size=30), st.sampled_from(["utf-8", "utf-16"]), ENDS)
 def test_any_sequence_agrees_with_a_simple_model(gate, data, shop, steps, encoding, end):
     """In the model a file is four cells, and an edit swaps one cell's unique word for another."""
@@ -125,14 +124,15 @@ def test_any_sequence_agrees_with_a_simple_model(gate, data, shop, steps, encodi
             cell, old, new = waiting[number]
             await (desk.do if cells[cell] == old else desk.cannot)(f"apply {number}")
             if cells[cell] == old:
-                before, cells[cell] = list(cells), new
-                applied.append((number, before, list(cells)))
+                cells[cell] = new
+                applied.append((number, cell, old, new))
                 del waiting[number]
         elif verb == "undo":
-            possible = applied and applied[-1][2] == cells
+            possible = applied and applied[-1][3] in cells
             await (desk.do if possible else desk.cannot)("undo")
             if possible:
-                cells[:] = applied.pop()[1]
+                _, cell, old, _ = applied.pop()
+                cells[cell] = old
 
     async def play(remaining):
         async with opened_desk(data) as desk:

@@ -32,6 +32,7 @@ class Call:
     warnings: tuple[str, ...] = ()
     hold: str = ""
     is_fixed: bool = False  # it was handed on, and is still known by what the model sent
+    why: str = ""
 
     def meaning(self, *what: object) -> "Call":
         """The same call, known by what it asks for rather than by how that was spelled."""

@@ -18,7 +18,11 @@ from sfiles.base.globs import expand
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
 from sfiles.changes import trees
-from sfiles.changes.proposal import NewFolder, Proposal
+from sfiles.changes.kinds import NewFolder
+from sfiles.changes.kinds.copy import draft_copy
+from sfiles.changes.kinds.delete import draft_delete
+from sfiles.changes.kinds.move import draft_move
+from sfiles.changes.proposal import Proposal
 
 _MAGIC = re.compile(r"[*?\[{]")
 
@@ -49,14 +53,16 @@ def copy_files(
         pairs = [(file, target.path / name) for file, name in matches]
         made = pairs[0][1] if len(pairs) == 1 else target.path
     remark = "The original stays. Moving needs the user's setting tools.reorganize."
-    draft = trees.draft_copy(gate, pairs, made, left_out)
-    draft = _with_notice(proposals, draft, [file.path for file, _ in pairs])
+    draft = draft_copy(gate, pairs, made, left_out)
+    draft = _with_notice(proposals, draft)
     return proposals.submit(call, draft, "" if settings.reorganize else remark)
 
 
 def propose_move(
     call: Call, gate: Gate, proposals: Proposals, *, source: str, destination: str
 ) -> Reply:
+    if repeated := proposals.repeat_of(call):
+        return repeated
     moved = _itself(gate, source)
     target = gate.destination(destination, like=moved.path)
     name = tidy(destination).name
@@ -70,19 +76,19 @@ def propose_move(
             raise Refusal(f"{moved} cannot be moved into itself.", "Send another destination.")
         trees.require_vacant(target)
     return proposals.submit(
-        call, _with_notice(proposals, trees.draft_move(gate, moved, path), [moved.path])
+        call, _with_notice(proposals, draft_move(gate, [(moved, path)], path, []))
     )
 
 
 def propose_delete(call: Call, gate: Gate, proposals: Proposals, *, path: str) -> Reply:
     doomed = _itself(gate, path)
-    return proposals.repeat_of(call) or proposals.submit(call, trees.draft_delete(gate, doomed))
+    return proposals.repeat_of(call) or proposals.submit(call, draft_delete(gate, doomed))
 
 
 def propose_folder(call: Call, gate: Gate, proposals: Proposals, *, path: str) -> Reply:
     folder = gate.destination(path)
     trees.require_vacant(folder)
-    return proposals.submit(call, Proposal(folder.path, NewFolder()))
+    return proposals.submit(call, Proposal(NewFolder(folder.path)))
 
 
 def _itself(gate: Gate, typed: str) -> Checked:
@@ -96,19 +102,18 @@ def _itself(gate: Gate, typed: str) -> Checked:
 
 
 def _means_folder(proposals: Proposals, target: Checked, typed: str) -> bool:
-    will_be = any(
-        target.path in p.path.parents or (p.kind == "folder" and p.path == target.path)
-        for p in proposals.queue.waiting
-    )
-    return will_be or target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\"))
+    if target.path.is_dir() or typed.strip(" \"'").endswith(("/", "\\")):
+        return True
+    return proposals.will_be_folder(target.path)
 
 
-def _with_notice(proposals: Proposals, draft: Proposal, sources: list[Path]) -> Proposal:
+def _with_notice(proposals: Proposals, draft: Proposal) -> Proposal:
     """A copy or move names its sources' bytes as they are now."""
+    tops = set(draft.change.sources)
     changing = [
         proposal.number
-        for proposal in proposals.queue.waiting
-        if proposal.kind not in ("run", "folder") and any(within(proposal.path, s) for s in sources)
+        for proposal in proposals.queue.changes
+        if any(not tops.isdisjoint((path, *path.parents)) for path in proposal.paths)
     ]
     note = (
         f"It leaves out waiting {show_numbers(changing[:10])}, and goes stale if that comes first."

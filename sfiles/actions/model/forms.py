@@ -12,11 +12,11 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import counted
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
-from sfiles.changes.edits import LARGEST_EDITABLE
-from sfiles.changes.plans import bytes_now
-from sfiles.changes.proposal import FormFill, Proposal
+from sfiles.changes.kinds.form_fill import FormFill, form_behind
+from sfiles.changes.proposal import Proposal
 from sfiles.changes.steps import digest_of
 from sfiles.changes.trees import require_vacant
+from sfiles.changes.workspace import LARGEST_EDITABLE
 from sfiles.forms import api
 
 _GUIDE = (
@@ -103,9 +103,9 @@ def fill_form(
                 f"{target if earlier else file} already has these answers."
             )
         replaces = digest_of(earlier.content) if earlier else ""
-        change = FormFill(form, filled.pdf, replaces, rows, filled.values)
+        change = FormFill(target.path, form, filled.pdf, replaces, rows, filled.values)
         extent, parents = counted(len(rows), "field"), earlier.parents if earlier else ()
-        draft = Proposal(target.path, change, extent, filled.warnings, parents=parents)
+        draft = Proposal(change, extent, filled.warnings, parents=parents)
         return proposals.submit(call, draft, origin.strip())
 
 
@@ -149,15 +149,10 @@ def _require_free(target: Checked) -> None:
 
 def _filled_copy(proposals: Proposals, file: Checked) -> Copy | None:
     """None unless sfiles made, or waits to make, exactly what stands at this path."""
-    content, copy = bytes_now(file), None
-    for proposal in proposals.queue.applied_to(file.path) if content else ():
-        if isinstance(proposal.change, FormFill) and proposal.change.content == content:
-            copy = Copy(proposal.change.form, proposal.change.content)
-    for proposal in proposals.queue.waiting:
-        fill = proposal.change if proposal.path == file.path else None
-        if isinstance(fill, FormFill) and not proposals.previews.why_stale(proposal):
-            copy = Copy(fill.form, fill.content, (*(copy.parents if copy else ()), proposal.number))
-    return copy
+    fills = [*proposals.staging.writing(file.path), *proposals.queue.applied_to(file.path)]
+    content, parents = proposals.staging.as_waiting(file.path) if fills else (None, ())
+    form = form_behind(content, fills) if content else None
+    return Copy(form, content, parents) if form and content else None
 
 
 def _parts(text: str, size: int) -> list[str]:

@@ -10,11 +10,11 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.base.encoding import decode
 from sfiles.changes import guesses, line_edits, values
 from sfiles.changes.drafts import ShowsLines
-from sfiles.changes.edits import LARGEST_EDITABLE
 from sfiles.changes.hints import text_to_copy
 from sfiles.changes.passages import with_newlines
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear
 from sfiles.changes.seen import Seen
+from sfiles.changes.workspace import LARGEST_EDITABLE
 
 Outcome = Reply | Forward
 

@@ -42,4 +42,4 @@ def read_file(
 
 
 def _waiting_for(proposals: Proposals, file: Checked) -> str:
-    return show_numbers([p.number for p in proposals.queue.waiting if p.path == file.path][:10])
+    return show_numbers([p.number for p in proposals.queue.waiting if file.path in p.paths][:10])

@@ -52,8 +52,8 @@ def run_command(
     place = gate.check(gate.folder(folder or ".").path, write=True)
     built = shell_command(command, place, settings.shell_allow, settings.shell_deny)
     name = shortened(one_line(command.strip()), 40)
-    launch = Launch(name, built.shown, built, line=command)
-    return proposals.submit(call, Proposal(place.path, launch))
+    launch = Launch(place.path, name, built.shown, built, line=command)
+    return proposals.submit(call, Proposal(launch))
 
 
 def _collect(call: Call, news: NewsQueue, run: Run) -> Reply:
@@ -86,8 +86,8 @@ def _begin(
             return launcher.start(command)
         gate.check(project.path, write=True)
         is_install = command.name == INSTALL
-        launch = Launch(command.name, command.shown, command, is_undoable=is_install)
-        return proposals.submit(call, Proposal(project.path, launch))
+        launch = Launch(project.path, command.name, command.shown, command, is_undoable=is_install)
+        return proposals.submit(call, Proposal(launch))
 
 
 def _projects(gate: Gate, folder: str) -> list[Checked]:

@@ -1,6 +1,9 @@
 """Puts a draft in the queue, applies it if auto-apply may, and words the reply."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from threading import RLock
 
 from sfiles.access.gate import Checked, Gate
@@ -10,108 +13,157 @@ from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.running import Launcher
 from sfiles.actions.tool_groups import granted_projects
-from sfiles.base.display import show_numbers
+from sfiles.base.display import one_line, shortened, show_numbers
 from sfiles.base.events import Events
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import why_it_must_wait
-from sfiles.changes.preview import Previews
-from sfiles.changes.proposal import Proposal
+from sfiles.changes.proposal import Proposal, State, show_ranges
 from sfiles.changes.queue import Queue
+from sfiles.changes.staging import Staging
+from sfiles.changes.steps import FOLDER
 from sfiles.checks.makefile import included_by_make
 
 _RECENT = 20
+_LONGEST_WHY = 200
+_PATIENCE_SECONDS = 3.0
 _WAIT = "Success. Tell the user that the change is ready for them to approve."
 
 
 @dataclass(frozen=True)
 class Proposals:
-    lock: RLock
     gate: Gate
     queue: Queue
-    previews: Previews
+    staging: Staging
     launcher: Launcher
     applier: Applier
     auto: AutoSwitch
     events: Events
+    # Held while drafting. It is not the applier's lock, which a long copy holds for minutes.
+    lock: RLock = field(default_factory=RLock)
 
     def why_stale(self, proposal: Proposal) -> str:
-        if (reason := self.previews.why_stale(proposal)) or proposal.kind != "run":
-            return reason
+        if not proposal.launch:
+            return self.staging.why_stale(proposal)
         try:
-            self.launcher.require_still_declared(proposal)
+            self.launcher.require_still_declared(proposal.launch)
         except Refusal as refusal:
             return refusal.reason.rstrip(".")
         return ""
 
     def repeat_of(self, call: Call) -> Reply | None:
-        """The answer to a call that was made before and still waits."""
+        """The answer to a call that was made before and still waits, or has just been applied."""
         for proposal in self.queue.waiting:
             if proposal.request == call.digest and not self.why_stale(proposal):
                 return already_waiting(proposal)
+        for proposal in self.queue.decided(_RECENT):
+            is_repeat = proposal.request == call.digest and proposal.state == "applied"
+            if is_repeat and proposal.change.is_made(self.staging.after([])):
+                return Reply(f"Proposal #{proposal.number} has already made this change. Go on.")
         return None
-
-    def recently(self, call: Call, state: str) -> Proposal | None:
-        """The proposal that this same call made a short while ago, if it ended in `state`."""
-        decided = self.queue.decided(_RECENT)
-        return next((p for p in decided if p.request == call.digest and p.state == state), None)
 
     def require_not_pending(self, missing: Checked) -> None:
         """Explains a path that is missing only because the change that makes it still waits."""
-        for proposal in self.queue.waiting:
-            if proposal.kind not in ("run", "delete", "edit") and within(
-                missing.path, proposal.path
-            ):
+        for proposal in self.queue.changes:
+            if missing.path in proposal.change.touches and not self.why_stale(proposal):
                 raise Refusal(
                     f"{missing} is not made yet: #{proposal.number} still waits for the user.",
                     "Call list_proposals with wait=true, then send this again.",
                 )
 
+    def will_be_folder(self, path: Path) -> bool:
+        return any(
+            path in proposal.path.parents
+            or (path == proposal.path and self.staging.after([proposal]).content(path) == FOLDER)
+            for proposal in self.queue.changes
+        )
+
     def submit(self, call: Call, draft: Proposal, remark: str = "") -> Reply:
+        draft = replace(
+            draft,
+            request=call.digest,
+            why=shortened(one_line(" ".join(call.why.split())), _LONGEST_WHY),
+            notes=call.notes + draft.notes,
+            warnings=draft.warnings + call.warnings,
+            hold=call.hold,
+        )
         with self.lock:
-            for other in self.queue.waiting:
-                is_same = (other.path, other.change) == (draft.path, draft.change)
-                if is_same and not self.why_stale(other):
-                    return already_waiting(other)
             self.queue.require_room()
-            warnings = draft.warnings + call.warnings
-            draft = replace(draft, notes=call.notes + draft.notes)
-            if draft.kind != "run" and (rejected := self._decided_before(call, draft, "rejected")):
-                warnings += (f"The user rejected this same change as #{rejected.number}.",)
-            proposal = self.queue.add(replace(draft, request=call.digest, warnings=warnings))
-            outcome = self._auto_apply(call, proposal)
-            if is_waiting := any(other.number == proposal.number for other in self.queue.waiting):
-                self.events.publish("proposal", f"Proposed {proposal}")
-        lines = [f"Proposal {proposal}.", *proposal.notes, remark]
-        if proposal.parents:
-            lines.append(f"It builds on {show_numbers(proposal.parents)}.")
-        lines += [f"Warning: {warning}" for warning in proposal.warnings]
-        lines += [outcome, _WAIT if is_waiting else ""]
-        return Reply("\n".join(filter(None, lines)))
+            draft = replace(draft, task=self.queue.task_for(draft))
+            if not draft.launch:
+                draft = self.staging.examined(draft)
+                if rejected := self._decided_before(draft, "rejected"):
+                    warning = f"The user rejected this same change as #{rejected.number}."
+                    draft = replace(draft, warnings=(*draft.warnings, warning))
+            for other in self.queue.waiting:
+                if other.is_same_as(draft) and not self.why_stale(other):
+                    return already_waiting(other)
+            proposal = self.queue.add(draft)
+        outcome = self._auto_apply(proposal)
+        if is_waiting := self.queue.state_of(proposal.number) == "waiting":
+            self.events.publish("proposal", f"Proposed {proposal}")
+        return Reply(proposal_reply(proposal, remark, outcome, is_waiting))
 
-    def _decided_before(self, call: Call, draft: Proposal, state: str) -> Proposal | None:
-        decided = [p for p in self.queue.decided(_RECENT) if p.state == state]
-        same_call = (p for p in decided if p.request == call.digest)
-        same_change = (p for p in decided if (p.path, p.change) == (draft.path, draft.change))
-        return next(same_call, None) or next(same_change, None)
+    def withdraw(self, numbers: list[int]) -> str:
+        with self._deciding():
+            proposals = [self.queue.in_state(number, "waiting") for number in numbers]
+            self.applier.settle(proposals, "withdrawn", "")
+        self.events.publish("proposal", f"The model withdrew {show_ranges(numbers)}.")
+        return f"Withdrew {show_ranges(numbers)}."
 
-    def _auto_apply(self, call: Call, proposal: Proposal) -> str:
-        if proposal.kind == "run" or not (automatic := self.auto.covering(proposal.path)):
+    @contextmanager
+    def _deciding(self) -> Iterator[None]:
+        """The model's side never waits long for a change that is being made."""
+        if not self.applier.lock.acquire(timeout=_PATIENCE_SECONDS):
+            raise Refusal("Another change is being made just now.", "Try again in a minute.")
+        try:
+            yield
+        finally:
+            self.applier.lock.release()
+
+    def _decided_before(self, draft: Proposal, state: State) -> Proposal | None:
+        decided = (p for p in self.queue.decided(_RECENT) if p.state == state)
+        return next((p for p in decided if p.request == draft.request or p.is_same_as(draft)), None)
+
+    def _auto_apply(self, proposal: Proposal) -> str:
+        if proposal.launch or not self.auto.covering(proposal.path):
             return ""
+        try:
+            if reason := self._why_it_must_wait(proposal):
+                return f"Auto-apply left it: {reason}."
+            with self._deciding():
+                if not (automatic := self.auto.covering(proposal.path)):
+                    return ""
+                proposal = self.queue.in_state(proposal.number, "waiting")
+                commit = self.applier.apply([replace(proposal, is_automatic=True)])
+                with suppress(Refusal):  # The change is made, even if it cannot be counted.
+                    self.auto.keep(replace(automatic, used=automatic.used + 1))
+        except Refusal as refusal:
+            return f"Auto-apply left it: {refusal.reason}"
+        self.events.publish("decision", f"Auto-applied {proposal}. {commit}".strip())
+        return "It was applied at once, as auto-apply is on."
+
+    def _why_it_must_wait(self, proposal: Proposal) -> str:
+        if undone := self._decided_before(proposal, "undone"):
+            return f"the user undid this same change as #{undone.number}"
         grant = next(root for root in self.gate.rules.roots if within(proposal.path, root))
-        if undone := self._decided_before(call, proposal, "undone"):
-            return f"Auto-apply left it: the user undid this same change as #{undone.number}."
         included = [
             name for p in granted_projects(self.gate) for name in included_by_make(self.gate, p)
         ]
-        if reason := call.hold or why_it_must_wait(proposal, grant, included):
-            return f"Auto-apply left it: {reason}."
-        try:
-            made, commit = self.applier.make(proposal, tell=False)
-        except Refusal as refusal:
-            return f"Auto-apply left it: {refusal.reason}"
-        self.auto.keep(replace(automatic, used=automatic.used + 1))
-        self.events.publish("decision", f"Auto-applied {made}. {commit}".strip())
-        return "It was applied at once, as auto-apply is on."
+        return why_it_must_wait(proposal, self.staging.staged(proposal).steps, grant, included)
+
+
+def proposal_reply(proposal: Proposal, remark: str, outcome: str, is_waiting: bool) -> str:
+    lines = [f"Proposal {proposal}.", *proposal.notes, remark]
+    if proposal.parents:
+        lines.append(f"It builds on {show_ranges(proposal.parents)}.")
+    if proposal.overlaps:
+        lines.append(
+            f"It overlaps {show_numbers(proposal.overlaps)}: applying one can make the other stale."
+            f' To take one back, call list_proposals with withdraw="{proposal.overlaps[0]}".'
+        )
+    lines += [f"Warning: {warning}" for warning in proposal.warnings]
+    lines += [outcome, _WAIT if is_waiting else ""]
+    return "\n".join(filter(None, lines))
 
 
 def already_waiting(proposal: Proposal) -> Reply:

@@ -10,7 +10,7 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.news import NewsQueue
 from sfiles.base.display import shortened
 from sfiles.base.events import Event, Events
-from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.proposal import Proposal
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 
@@ -84,7 +84,7 @@ def _lines(proposals: Proposals, runner: Runner) -> list[str]:
 
 def _run_of(runner: Runner, proposal: Proposal) -> Run | None:
     """A run starts just before its approval is recorded."""
-    if not (isinstance(launch := proposal.change, Launch) and proposal.state == "ran"):
+    if not ((launch := proposal.launch) and proposal.state == "ran"):
         return None
     same = (run for run in runner.runs() if run.command == launch.command)
     return next((run for run in same if run.started <= proposal.decided_at), None)

@@ -1,27 +1,25 @@
 """Proposing edits and new files."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.submitting import Proposals, already_waiting
+from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import one_line
 from sfiles.base.encoding import NotText
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
-from sfiles.changes.drafts import ShowsLines, draft_edit, locate
-from sfiles.changes.edits import LARGEST_EDITABLE, is_made, spliced
+from sfiles.changes.diff import diff_of
+from sfiles.changes.drafts import ShowsLines, decoded_text, draft_edit, locate, passage_finder
+from sfiles.changes.kinds import NewFile
 from sfiles.changes.metadata import is_read_only
 from sfiles.changes.passages import with_newlines
-from sfiles.changes.plans import bytes_now
-from sfiles.changes.preview import diff_of
-from sfiles.changes.proposal import Edit, NewFile, Proposal
+from sfiles.changes.proposal import text_proposal
 from sfiles.changes.seen import Seen
-from sfiles.changes.steps import Stale
 from sfiles.changes.trees import require_vacant
 from sfiles.changes.warnings import new_file_warnings
+from sfiles.changes.workspace import LARGEST_EDITABLE
 
 _DOCUMENTS = (".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".zip")
 
@@ -38,6 +36,7 @@ def propose_edit(
     old_text: str,
     new_text: str,
     replace_all: bool = False,
+    on_waiting: bool = False,  # for the plain tools, which worked from `waiting_text`
 ) -> Reply:
     if old_text == new_text:
         raise Refusal(
@@ -51,28 +50,24 @@ def propose_edit(
         )
         if repeated := proposals.repeat_of(call):
             return repeated
-        waiting = [
-            p for p in proposals.queue.waiting if p.path == file.path and p.kind in ("edit", "new")
-        ]
-        if (data := _editable_bytes(gate, proposals, file, waiting)) and (
-            earlier := proposals.recently(call, "applied")
-        ):
-            assert isinstance(earlier.change, Edit)
-            if earlier.path == file.path and is_made(data, earlier.change):
-                return Reply(f"Proposal #{earlier.number} has already made this change. Go on.")
-        found = locate(file, data, waiting, old_text, new_text)
+        require_editable(proposals, file)
+        find = passage_finder(old_text, new_text)
+        found = locate(proposals.staging, file, find, on_waiting=on_waiting or replace_all)
+        if replace_all and not found.places:
+            found = locate(proposals.staging, file, find, on_waiting=False)
+        has_text = file.path.exists() and file.path.stat().st_size > 0
         try:
-            if data and file.path not in seen and settings.read_before_edit and is_app:
+            if has_text and file.path not in seen and settings.read_before_edit and is_app:
                 raise ShowsLines(
                     f"You have not read {file}.",
                     f"Check your edit against this, then send it:\n{found.excerpt(old_text)}",
                 )
-            draft = draft_edit(file, found, old_text, replace_all)
+            draft = draft_edit(found, old_text, replace_all)
         except ShowsLines:
             seen.note(file)
             raise
-        warnings = (*draft.warnings, *_file_warnings(seen, file)) if data else draft.warnings
-        return _submit_edit(call, proposals, replace(draft, warnings=warnings), found.data, waiting)
+        warnings = (*draft.warnings, *_file_warnings(seen, file)) if has_text else draft.warnings
+        return proposals.submit(call, replace(draft, warnings=warnings))
 
 
 def propose_new_file(
@@ -88,31 +83,38 @@ def propose_new_file(
     if len(data) > LARGEST_EDITABLE:
         raise Refusal("The content is over 50 MB.", "Send less.")
     if os.path.lexists(file.path):
-        if (earlier := proposals.recently(same, "applied")) and bytes_now(file) == data:
-            return Reply(f"Proposal #{earlier.number} has already made this file. Go on.")
+        if repeated := proposals.repeat_of(same):
+            return repeated
         raise Refusal(f"{file} already exists.", "Use propose_edit to change it, or a new name.")
     require_vacant(file)
     try:
-        extent = diff_of(b"", data).extent
+        draft = text_proposal(NewFile(file.path, data), [diff_of(b"", data)])
     except NotText:
         raise Refusal("The content is not text.", "Use copy_files for other files.") from None
     warnings = (
         *new_file_warnings(file.path, content),
         *_duplicate_warning(call, gate, seen, file, content),
     )
-    return proposals.submit(same, Proposal(file.path, NewFile(data), extent, warnings))
+    return proposals.submit(same, replace(draft, warnings=warnings))
 
 
-def _editable_bytes(
-    gate: Gate, proposals: Proposals, file: Checked, waiting: list[Proposal]
-) -> bytes | None:
-    if (data := bytes_now(file)) is None and not waiting:
+def waiting_text(proposals: Proposals, typed: str) -> tuple[Checked, str]:
+    """A file to be edited, and its text as the waiting changes leave it."""
+    file = proposals.gate.check(proposals.gate.locate(typed), write=True)
+    require_editable(proposals, file)
+    data, _ = proposals.staging.as_waiting(file.path)
+    return file, decoded_text(file, data or b"").text
+
+
+def require_editable(proposals: Proposals, file: Checked) -> None:
+    if os.path.lexists(file.path):
+        file.open().close()
+        if is_read_only(file.path):
+            raise Refusal(f"{file} is read-only.", "Ask the user to make it writable.")
+    elif file.rule.missing or proposals.staging.as_waiting(file.path)[0] is None:
         proposals.require_not_pending(file)
-        missing = gate.missing(file)
+        missing = proposals.gate.missing(file)
         raise Refusal(missing.reason, f"{missing.next_step} (propose_new_file makes a new one.)")
-    if data is not None and is_read_only(file.path):
-        raise Refusal(f"{file} is read-only.", "Ask the user to make it writable.")
-    return data
 
 
 def _file_warnings(seen: Seen, file: Checked) -> list[str]:
@@ -123,29 +125,6 @@ def _file_warnings(seen: Seen, file: Checked) -> list[str]:
         ),
     }
     return [warning for warning, applies in signs.items() if applies]
-
-
-def _submit_edit(
-    call: Call, proposals: Proposals, draft: Proposal, data: bytes, waiting: list[Proposal]
-) -> Reply:
-    """A waiting edit of the same bytes may have the same result, or stand in this one's way."""
-    assert isinstance(draft.change, Edit)
-    after, remark = spliced(data, draft.change), ""
-    for other in waiting:
-        if other.number in draft.parents or (theirs := _after(data, other)) is None:
-            continue
-        if theirs == after and not proposals.why_stale(other):
-            return already_waiting(other)
-        if not remark and _after(after, other) is None:
-            remark = f"It overlaps #{other.number}, so only one of them can be applied."
-    return proposals.submit(call, draft, remark)
-
-
-def _after(data: bytes, proposal: Proposal) -> bytes | None:
-    """None unless it is an edit that fits."""
-    with suppress(Stale):
-        return spliced(data, proposal.change) if isinstance(proposal.change, Edit) else None
-    return None
 
 
 def _duplicate_warning(

@@ -14,7 +14,7 @@ from sfiles.actions.model.call import Reply
 from sfiles.actions.user import chat_commands, folders, grammar, named_files
 from sfiles.base.display import visible
 from sfiles.base.refusal import Refusal
-from sfiles.changes.edits import LARGEST_EDITABLE
+from sfiles.changes.workspace import LARGEST_EDITABLE
 from sfiles.forms.api import is_fillable
 from sfiles.lmstudio import attachments, messages, prompt
 

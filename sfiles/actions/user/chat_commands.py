@@ -12,7 +12,7 @@ from sfiles.actions.user import execute, folders, reports
 from sfiles.actions.user.grammar import DECISIONS, USAGE, Command
 from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
-from sfiles.changes.proposal import Copy, Move, Proposal
+from sfiles.changes.proposal import Proposal
 
 _MOST_COMMANDS = 20
 _MOST_LISTED = 20
@@ -79,7 +79,7 @@ def _decide(ctx: Context, command: Command, has_document: bool) -> Iterator[str]
 
 def _is_run(ctx: Context, number: int) -> bool:
     try:
-        return ctx.queue.get(number).kind == "run"
+        return ctx.queue.get(number).launch is not None
     except Refusal:
         return False
 
@@ -139,8 +139,7 @@ def _pending(ctx: Context) -> Iterator[str]:
 
 
 def _waiting_lines(ctx: Context, proposal: Proposal) -> Iterator[str]:
-    sources = proposal.change.sources if isinstance(proposal.change, Copy | Move) else ()
-    if not all(map(ctx.gate.passes, (proposal.path, *sources))):
+    if not all(map(ctx.gate.passes, (*proposal.paths, *proposal.proposed.sources))):
         yield f"#{proposal.number} is in a folder that is no longer granted. See it in the app."
         return
     yield from reports.preview_lines(views.preview(ctx, proposal.number))

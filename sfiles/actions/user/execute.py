@@ -67,7 +67,7 @@ def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
         raise Refusal(
             f"Several are waiting: {numbers}.", f"Give a number, or `{command.verb} all`."
         )
-    if chosen := tuple(p.number for p in waiting if p.kind != "run" or command.verb == "reject"):
+    if chosen := tuple(p.number for p in waiting if not p.launch or command.verb == "reject"):
         return chosen
     raise Refusal("A run always needs its number.", f"Write: apply {waiting[0].number}")
 
@@ -85,7 +85,7 @@ def _steps(ctx: Context, command: Command, cwd: Path) -> Iterator[Callable[[], s
     if command.refused or command.verb not in DECISIONS:
         yield partial(_single, ctx, command, cwd)
         return
-    decide: dict[str, Callable[[Context, int], str]] = {
+    decide: dict[str, Callable[..., str]] = {
         "apply": deciding.apply,
         "reject": partial(deciding.reject, because=command.text),
         "keep": deciding.keep,

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from sfiles.actions import views
-from sfiles.base.display import counted, one_line, show_numbers, show_path, show_size, show_time
+from sfiles.base.display import counted, one_line, show_path, show_size, show_time
 from sfiles.base.events import Clock
 from sfiles.base.locations import DataFolder
 from sfiles.changes.backups import Backups
 from sfiles.changes.preview import Preview
+from sfiles.changes.proposal import show_ranges
 from sfiles.changes.queue import summary_of
 from sfiles.index.names import NameIndex
 
@@ -99,7 +100,10 @@ def cautions(shown: Preview) -> Iterator[tuple[str, str]]:
         yield "warning", "This runs with your rights, and cannot be undone."
     yield from (("warning", f"Warning: {warning}") for warning in proposal.warnings)
     if shown.waits_for:
-        yield "note", f"Builds on {show_numbers(shown.waits_for)}: apply that first."
+        yield "note", f"Builds on {show_ranges(shown.waits_for)}: apply that first."
+    if shown.overlaps:
+        overlaps = show_ranges(shown.overlaps)
+        yield "warning", f"Overlaps {overlaps}: applying one can make the other stale."
     yield from (("note", note) for note in proposal.notes)
 
 
@@ -114,10 +118,15 @@ def history(parts: Uses) -> str:
     return "\n".join(lines) or "Nothing has been changed yet."
 
 
-def preview_lines(shown: Preview) -> Iterator[str]:
-    yield str(shown.proposal)
-    yield from (f"! {one_line(text)}" for _, text in cautions(shown))
+def preview_lines(preview: Preview) -> Iterator[str]:
+    proposal, shown = preview.proposal, preview.shown
+    yield str(proposal)
+    yield from (f"! {one_line(text)}" for _, text in cautions(preview))
     yield from ("  " + " | ".join(map(one_line, row)) for row in shown.table)
+    for source, target, size in shown.pairs:
+        yield f"  {show_path(source)} -> {show_path(target)} ({size})"
     yield from (f"  {line}" for line in shown.text.split("\n") if shown.text)
-    if shown.diff:
-        yield shown.diff.unified()
+    for path, diff in shown.diffs:
+        if path != proposal.path:
+            yield f"=== {show_path(path)}"
+        yield diff.unified()

@@ -10,7 +10,7 @@ from sfiles.actions import views
 from sfiles.actions.user.settings import change_setting
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import CONTEXT
-from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.proposal import Proposal
 from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.review import ReviewPage
@@ -104,8 +104,8 @@ class ProposalPane(Pane[Listed]):
         )
         right = styled(state, (f" {self.age(moment):>5}" if width > _ROOMY else "", "faint"))
         room = width - lead.cell_len - right.cell_len - 1
-        if isinstance(proposal.change, Launch):
-            subject = styled((f"{tail(proposal.path.name, 20)}: ", "muted"), proposal.change.name)
+        if proposal.launch:
+            subject = styled((f"{tail(proposal.path.name, 20)}: ", "muted"), proposal.launch.name)
         else:
             subject = path_line(self.ui.short_path(proposal.path), room)
         return spread(styled(lead, subject), right, width)

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.text import Text
 
 from sfiles.actions.user import reports
-from sfiles.base.display import show_time
+from sfiles.base.display import show_path, show_time
 from sfiles.changes.preview import Preview
 from sfiles.changes.proposal import Proposal
 from sfiles.tui.drawing.diffs import DiffPage
@@ -38,13 +38,16 @@ def review_of(
     return page
 
 
-def _sections(shown: Preview, split: bool) -> Iterator[Section]:
-    number, path = shown.proposal.number, shown.proposal.path
-    if shown.diff:
-        yield Section(DiffPage(shown.diff, path.name, split), number, [path])
-        if not (shown.diff.before or shown.diff.after):
+def _sections(preview: Preview, split: bool) -> Iterator[Section]:
+    shown = preview.shown
+    for path, diff in shown.diffs:
+        yield Section(DiffPage(diff, path.name, split), preview.proposal.number, [path])
+        if not (diff.before or diff.after):
             yield Section(Part(lines=[Text(), styled((" The file is empty.", "muted"))]))
+    if shown.pairs:
+        rows = [(show_path(a), show_path(b), size) for a, b, size in shown.pairs]
+        yield Section(TablePage((("From", "To", "Size"), *rows), False))
     if shown.table:
-        yield Section(TablePage(shown.table, shown.proposal.kind == "form"))
+        yield Section(TablePage(shown.table, shown.compares))
     if shown.text:
         yield Section(Part(lines=[Text(), *(styled(" ", t) for t in paragraphs(shown.text))]))

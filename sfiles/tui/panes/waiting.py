@@ -101,7 +101,7 @@ class Waiting(ProposalPane):
 
     def listed(self) -> Choice:
         changes = (waiting.proposal for waiting in self.ui.view.waiting)
-        if not (numbers := tuple(change.number for change in changes if change.kind != "run")):
+        if not (numbers := tuple(change.number for change in changes if not change.launch)):
             raise Refusal("No change to a file is waiting.")
         return Choice(numbers, is_picked=True)
 
