@@ -14,6 +14,7 @@ __all__ = [
     "fill_form",
     "is_fillable",
     "parse_answers",
+    "pictures",
     "read_form",
     "verify",
 ]
@@ -32,6 +33,11 @@ def fill_form(pdf: bytes, answers: dict[int, str]) -> Filled:
 def verify(pdf: bytes, values: Iterable[tuple[int, str]]) -> None:
     """Refuses unless the file stores these values, as `Filled.values` gave them."""
     run_isolated(DEADLINE_SECONDS, _verify, pdf, tuple(values))
+
+
+def pictures(pdf: bytes, numbers: Iterable[int]) -> list[tuple[int, bytes]]:
+    """The number and a PNG of each page that holds one of these fields, which are framed."""
+    return run_isolated(DEADLINE_SECONDS, _pictures, pdf, tuple(numbers))
 
 
 def is_fillable(pdf: bytes) -> bool:
@@ -60,6 +66,12 @@ def _verify(pdf: bytes, values: Values) -> None:
     from sfiles.forms.reading import compare
 
     compare(pdf, values)
+
+
+def _pictures(pdf: bytes, numbers: tuple[int, ...]) -> list[tuple[int, bytes]]:
+    from sfiles.forms.picture import draw
+
+    return draw(pdf, numbers)
 
 
 def _is_fillable(pdf: bytes) -> bool:

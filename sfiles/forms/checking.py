@@ -4,18 +4,22 @@ import difflib
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 
 from sfiles.base.display import one_line, shortened, show_numbers
 from sfiles.base.refusal import Refusal
 from sfiles.forms.fields import Field, Form
 from sfiles.forms.fonts import Fonts
 from sfiles.forms.markers import brief, some_of
+from sfiles.forms.scripts import format_of, printed_format
+from sfiles.forms.shaping import undrawable
 from sfiles.forms.widgets import Flag, Kind, Widget
 
 _ON = {"on", "x", "yes", "y", "true", "1", "checked", "●", "✓", "✔", "☑", "☒"}
 _OFF = {"", "off", "no", "n", "false", "0", "unchecked", "○", "☐"}
 _LONGEST_ANSWER = 20_000
 _ROOM_FOR_REASONS = 2500
+_MOST_NAMED = 6
 
 
 class _Unfit(Exception):
@@ -48,6 +52,37 @@ def check(form: Form, answers: dict[int, str], fonts: Fonts) -> dict[int, str]:
     return dict(sorted(values.items()))
 
 
+def doubts(form: Form, values: dict[int, str]) -> Iterator[str]:
+    """What the form's issuer may send back. Call it once the values are stored."""
+    misshapen = []
+    for number, value in values.items():
+        field = form.fields[number]
+        shape = format_of(field.widget) or printed_format(field.widget, field.label)
+        if shape and value and field.widget.kind is Kind.TEXT and not shape.fits(value):
+            misshapen.append(f'{_named(field)} wants {shape.shown}, not "{_quoted(value)}"')
+    if misshapen:
+        yield f"Not in the form's format: {_some(misshapen)}."
+    widgets = [field.widget for field in form.fields.values()]
+    answered = {widget.group for widget in widgets if widget.is_answered}
+    empty = {
+        field.widget.group: _named(field)
+        for field in form.fields.values()
+        if field.widget.has(Flag.REQUIRED) and field.widget.writable
+        if field.widget.group not in answered
+    }
+    if empty:
+        yield f"Required, but still empty: {_some(list(empty.values()))}."
+
+
+def _named(field: Field) -> str:
+    return f"#{field.number} ({one_line(brief(field.label, 40))})"
+
+
+def _some(names: list[str]) -> str:
+    more = f"; and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return "; ".join(names[:_MOST_NAMED]) + more
+
+
 def _listed(form: Form, faults: dict[int, str]) -> str:
     grouped: dict[str, list[int]] = defaultdict(list)
     for number in sorted(faults):
@@ -57,9 +92,10 @@ def _listed(form: Form, faults: dict[int, str]) -> str:
         if len(text) > _ROOM_FOR_REASONS:
             unexplained += numbers
         elif len(numbers) == 1 and (field := form.fields.get(numbers[0])):
-            text += f"#{field.number} ({one_line(brief(field.label, 40))}) {fault}.\n"
+            text += f"{_named(field)} {fault}.\n"
         else:
-            text += f"{'Each of ' * (len(numbers) > 1)}{show_numbers(numbers)} {fault}.\n"
+            each = "Each of " if len(numbers) > 1 else ""
+            text += f"{each}{show_numbers(numbers)} {fault}.\n"
     return text + (f"Also wrong: {show_numbers(unexplained)}.\n" if unexplained else "")
 
 
@@ -79,6 +115,8 @@ def _value(form: Form, field: Field, answer: str, fonts: Fonts) -> str:
         raise _Unfit(
             f"holds {codes}, which no font on this computer can draw: write it another way"
         )
+    if undrawable(widget.shown(value)):
+        raise _Unfit("is in a script that cannot be drawn on Windows on ARM: tell the user")
     return value
 
 

@@ -11,6 +11,7 @@ from pypdf.generic import DictionaryObject
 
 from sfiles.base.refusal import Refusal
 from sfiles.forms.objects import entry, items
+from sfiles.forms.scripts import unlock
 from sfiles.forms.widgets import Kind, Widget, is_visible, page_widgets
 
 _MAY_FILL = UserAccessPermissions.FILL_FORM_FIELDS | UserAccessPermissions.ADD_OR_MODIFY
@@ -65,6 +66,7 @@ def open_document(data: bytes, *, to_change: bool = False) -> Document:
         )
     if not has_fields:
         raise _without_fields(printed)
+    unlock(found, pdf.root_object)
     return Document(pdf, printed, found, visible, reader.is_encrypted, _lock(reader, found))
 
 

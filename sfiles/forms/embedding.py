@@ -78,7 +78,7 @@ class EmbeddedFont:
         outlines, advances = {".notdef": TTGlyphPen(None).glyph()}, {".notdef": 0}
         for glyph, code in self._codes.items():
             pen = TTGlyphPen(None)
-            glyph.font.draw_glyph_with_pen(glyph.id, Cu2QuPen(pen, max_err=1))
+            glyph.font.draw(glyph.id, Cu2QuPen(pen, max_err=1))
             outlines[f"g{code}"], advances[f"g{code}"] = pen.glyph(), max(0, glyph.advance)
         builder = FontBuilder(EM)
         builder.font.recalcTimestamp = False  # the same answers give the same bytes

@@ -11,6 +11,7 @@ from sfiles.forms.document import Document
 from sfiles.forms.labels import attach_labels
 from sfiles.forms.layout import Item, Spot, paragraphs, regions, rows, split
 from sfiles.forms.printed import read_print, typed_on
+from sfiles.forms.questions import Caption, captions, full_label, told_apart
 from sfiles.forms.widgets import Kind, Widget
 
 
@@ -21,7 +22,6 @@ class Field:
     number: int
     widget: Widget  # the first, if it shows in several places
     label: str
-    question: str  # for a box, whose own label may be only "Yes"
 
 
 @dataclass
@@ -49,13 +49,20 @@ class Form:
         for widget in document.widgets:
             self._widgets[widget.page].append(widget)
         for number in sorted(self._widgets):
-            for row in self.page(number).rows:
-                self._number(row)
+            self._number(self.page(number))
 
     def page(self, number: int) -> Page:
         if number not in self._pages:
             self._pages[number] = self._lay_out(number)
         return self._pages[number]
+
+    @cached_property
+    def captions(self) -> dict[Widget, Caption]:
+        """What the user's review calls each field."""
+        numbered = {field.widget for field in self.fields.values()}
+        pages = sorted({widget.page for widget in numbered})
+        found = (pair for number in pages for pair in captions(self.page(number).rows))
+        return told_apart({spot.widget: each for spot, each in found if spot.widget in numbered})
 
     def field_at(self, spot: Spot) -> Field:
         return self._by_key[_key(spot.widget)]
@@ -78,22 +85,12 @@ class Form:
         ]
         return Page(found, printed.sideways)
 
-    def _number(self, row: list[Item]) -> None:
-        phrases, spots = split(row)
-        labels = {spot.label for spot in spots}
-        asked = next((p.text for p in phrases if p.has_words and p.text not in labels), "")
-        for spot in spots:
+    def _number(self, page: Page) -> None:
+        for spot in page.spots:
             widget = spot.widget
             if widget.kind is not Kind.SIGNATURE and _key(widget) not in self._by_key:
-                label = _full_label(spot)
-                new = Field(len(self.fields) + 1, widget, label, asked or widget.tooltip)
+                new = Field(len(self.fields) + 1, widget, full_label(spot))
                 self.fields[new.number] = self._by_key[_key(widget)] = new
-
-
-def _full_label(spot: Spot) -> str:
-    if spot.is_box or spot.hint in ("", spot.label):
-        return spot.label or spot.widget.name
-    return spot.hint if spot.label.rstrip(":") in spot.hint else f"{spot.label} ({spot.hint})"
 
 
 def _key(widget: Widget) -> object:

@@ -10,14 +10,13 @@ from pypdf.generic import BooleanObject, DictionaryObject
 from sfiles.base.display import one_line, show_numbers, visible
 from sfiles.base.refusal import Refusal
 from sfiles.forms.appearance import Painter
-from sfiles.forms.checking import check
+from sfiles.forms.checking import check, doubts
 from sfiles.forms.document import Document, open_document
 from sfiles.forms.fields import Field, Form
 from sfiles.forms.fonts import Fonts
-from sfiles.forms.markers import brief
 from sfiles.forms.objects import entry, pdf_text, put, subdictionary, text_of
 from sfiles.forms.results import FieldChange, Filled
-from sfiles.forms.shaping import Shaper
+from sfiles.forms.shaping import Shaper, undrawable
 from sfiles.forms.widgets import OFF, Kind, Widget
 
 _HELVETICA = {
@@ -38,7 +37,7 @@ def fill(pdf: bytes, answers: dict[int, str]) -> Filled:
     fonts = Fonts("".join([*answers.values(), *(field.label for field in form.fields.values())]))
     values = check(form, answers, fonts)
     changes = [
-        _change(form.fields[number], value)
+        _change(form, form.fields[number], value)
         for number, value in values.items()
         if value != form.fields[number].widget.value
     ]
@@ -47,7 +46,7 @@ def fill(pdf: bytes, answers: dict[int, str]) -> Filled:
     cramped = _write(form, values, painter)
     _take_over_drawing(form, values, painter, fonts)
     painter.finish()
-    warnings = [*_drop_what_a_fill_breaks(document), *document.notes]
+    warnings = [*doubts(form, values), *_drop_what_a_fill_breaks(document), *document.notes]
     if cramped:
         warnings.insert(
             0, f"Too long for its box, so tiny or cut off: {show_numbers(cramped)}. Shorten it."
@@ -59,11 +58,11 @@ def fill(pdf: bytes, answers: dict[int, str]) -> Filled:
     return Filled(copy.getvalue(), tuple(changes), tuple(values.items()), tuple(warnings))
 
 
-def _change(field: Field, value: str) -> FieldChange:
-    widget, label = field.widget, brief(field.label, 80)
-    if widget.kind is Kind.BOX and len(label) < 12 and label not in ("", field.question):
-        question = brief(field.question, 66).removesuffix(label).rstrip(" :")
-        label = f"{question}: {label}" if question else label
+def _change(form: Form, field: Field, value: str) -> FieldChange:
+    widget = field.widget
+    label, is_sure = form.captions[widget]
+    if not is_sure:
+        label += " (label unsure)"
     old, new = (visible(widget.shown(stored)) for stored in (widget.value, value))
     return FieldChange(field.number, one_line(label), old, new)
 
@@ -136,7 +135,8 @@ def _take_over_drawing(form: Form, values: dict[int, str], painter: Painter, fon
             continue
         if widget.kind is Kind.BOX:
             put(widget.node, "/AS", widget.on_state if widget.value == "on" else OFF)
-        if not fonts.missing(widget.shown(widget.value)):
+        shown = widget.shown(widget.value)
+        if not fonts.missing(shown) and not undrawable(shown):
             painter.draw(widget)
 
 

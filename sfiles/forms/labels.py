@@ -11,7 +11,11 @@ from sfiles.forms.printed import Phrase
 _LONGEST_MOVED_LABEL = 200
 _NEAR = 30  # points between a box and its label
 _ASIDE = re.compile(r"[(（].*[)）]")  # speaks of what is above it
-_MEANINGLESS = re.compile(r"(?i)(undefined|text ?(field|box)?|check ?box|dropdown|\w?\w?)[\W\d_]*")
+_LONGEST_BELOW = 60  # letters; more under a field is as likely a note
+_MEANINGLESS = re.compile(
+    r"(?i)(undefined|text ?(field|box)?|check ?box|dropdown|radio ?button ?(list|group)?|\w?\w?)"
+    r"[\W\d_]*"
+)
 
 
 class _Claim(NamedTuple):
@@ -37,10 +41,13 @@ def attach_labels(items: list[Item]) -> list[Item]:
         if claim := won.get(spot):
             spot.label = claim.phrase.text
             spot.lead = spot.label if claim.moves else ""
+            spot.is_sure = _is_sure(claim)
             if _is_doubtful(claim) or _starts_table_row(claim, items, won):
                 spot.hint = _tooltip(spot, spots) or _column_heading(spot, headings, spots)
         else:
             spot.label = spot.hint = _describe(spot, headings, spots)
+            tooltip = meaningful(spot.widget.tooltip)
+            spot.is_sure = bool(tooltip) and not _is_copied(tooltip, spot, spots)
         if spot.hint == spot.lead:
             spot.hint = ""
     moved = {claim.phrase for claim in won.values() if claim.moves}
@@ -117,19 +124,27 @@ def _claims(
         below = claim.below and not (spot.is_box and spot.box.holds(claim.phrase.box))
         far = -spot.box.shared_height(claim.phrase.box) > 16
         if agreement > 0.5 or not (far or (below and (beside or _is_doubtful(claim)))):
-            yield claim._replace(cost=claim.cost - 8 * agreement * (not spot.is_box))
+            yield claim if spot.is_box else claim._replace(cost=claim.cost - 8 * agreement)
 
 
 def _agreement(claim: _Claim) -> float:
     """The share of the phrase's words that the field's tooltip or name repeats."""
-    words, own = _words(claim.phrase.text), f"{claim.spot.widget.tooltip} {_name(claim.spot)}"
-    return len(words & _words(own)) / len(words) if words else 0
+    words, own = words_in(claim.phrase.text), f"{claim.spot.widget.tooltip} {_name(claim.spot)}"
+    return len(words & words_in(own)) / len(words) if words else 0
 
 
 def _is_doubtful(claim: _Claim) -> bool:
     """The phrase is not close beside the field, and the tooltip says something else."""
     loose = claim.moves or (claim.cost > 3 and not claim.spot.is_box)
-    return loose and bool(_meaningful(claim.spot.widget.tooltip)) and _agreement(claim) < 0.3
+    return loose and bool(meaningful(claim.spot.widget.tooltip)) and _agreement(claim) < 0.3
+
+
+def _is_sure(claim: _Claim) -> bool:
+    text, tooltip = claim.phrase.text, claim.spot.widget.tooltip
+    if text.replace(" ", "").casefold() in tooltip.replace(" ", "").casefold():
+        return True
+    may_be_note = claim.below and len(text) > _LONGEST_BELOW and _agreement(claim) < 0.5
+    return not may_be_note and not _is_doubtful(claim)
 
 
 def _before_blank(spot: Spot, items: list[Item]) -> Iterator[_Claim]:
@@ -188,7 +203,7 @@ def _over_and_under(spot: Spot, phrases: list[Phrase], spots: list[Spot]) -> Ite
         # Text over several fields side by side is their heading, not the label of one.
         if not in_between and not any(other.level_with(box) for other in others):
             offset = min(abs(text.left - box.left), abs(text.x - box.x))
-            cost = max(gap, 0) + min(offset / 6, 6) + 2.5 * below
+            cost = max(gap, 0) + min(offset / 6, 6) + (2.5 if below else 0)
             if spot.is_box:
                 cost = 0 if box.holds(text) else cost + 12
             yield _Claim(cost, spot, phrase, True)
@@ -221,12 +236,12 @@ def _describe(spot: Spot, headings: list[Phrase], spots: list[Spot]) -> str:
 
 
 def _name(spot: Spot) -> str:
-    return _meaningful(re.sub(r"\[\d+\]", "", spot.widget.name).rpartition(".")[2])
+    return meaningful(re.sub(r"\[\d+\]", "", spot.widget.name).rpartition(".")[2])
 
 
 def _tooltip(spot: Spot, spots: list[Spot]) -> str:
     """A long one loses the opening sentences that it shares with its neighbours."""
-    tooltip = _meaningful(spot.widget.tooltip)
+    tooltip = meaningful(spot.widget.tooltip)
     if _is_copied(tooltip, spot, spots):
         return f"{_name(spot)} ({tooltip}?)"
     if len(tooltip) <= 60:
@@ -241,10 +256,10 @@ def _tooltip(spot: Spot, spots: list[Spot]) -> str:
 
 def _is_copied(tooltip: str, spot: Spot, spots: list[Spot]) -> bool:
     """An author copied the field City, renamed it Country, and forgot its tooltip."""
-    words, own = _words(tooltip), _words(_name(spot))
+    words, own = words_in(tooltip), words_in(_name(spot))
     twins = (other for other in spots if other.widget.tooltip == tooltip)
     return bool(words and own and not words & own) and any(
-        words <= _words(_name(twin)) for twin in twins
+        words <= words_in(_name(twin)) for twin in twins
     )
 
 
@@ -268,10 +283,10 @@ def _column_heading(spot: Spot, headings: list[Phrase], spots: list[Spot]) -> st
     return ""
 
 
-def _meaningful(name: str) -> str:
+def meaningful(name: str) -> str:
     """Form editors make up names such as `Text5` or `f1_37`."""
     return "" if name.isascii() and _MEANINGLESS.fullmatch(name) else name
 
 
-def _words(text: str) -> set[str]:
+def words_in(text: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]{2,}", text.casefold()))

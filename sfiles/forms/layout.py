@@ -20,6 +20,7 @@ class Spot:
     label: str = ""
     lead: str = ""  # a label from above or below, moved to stand before the marker
     hint: str = ""  # said inside the marker, when no printed label stands beside it
+    is_sure: bool = True  # False if the label is a guess, or the tooltip says something else
 
     @property
     def is_box(self) -> bool:

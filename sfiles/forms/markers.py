@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sfiles.base.display import one_line, shortened
 from sfiles.forms.layout import Spot
+from sfiles.forms.scripts import format_of
 from sfiles.forms.widgets import Flag, Kind, Widget
 
 LONGEST_HINT = 72
@@ -26,10 +27,14 @@ def _details(spot: Spot, number: int, listed: dict[str, int]) -> Iterator[str]:
     if not widget.writable:
         yield "read-only"
     elif widget.kind is not Kind.BOX:
-        yield "required" * widget.has(Flag.REQUIRED)
-        yield "multiline" * widget.multiline
-        yield widget.date_format
-        yield f"max {widget.max_length}" * bool(widget.max_length)
+        if widget.has(Flag.REQUIRED):
+            yield "required"
+        if widget.multiline:
+            yield "multiline"
+        if shape := format_of(widget):
+            yield _inside(shape.shown)
+        if widget.max_length:
+            yield f"max {widget.max_length}"
     if spot.hint:
         yield f'"{_inside(brief(spot.hint, LONGEST_HINT))}"'
     if widget.writable and widget.kind in (Kind.COMBO, Kind.LIST):

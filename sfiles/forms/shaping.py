@@ -4,22 +4,23 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import find_spec
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import uharfbuzz as harfbuzz
 from fontTools.unicodedata import script
 
 from sfiles.forms.direction import drawing_order, levels
-from sfiles.forms.fonts import Fonts
+from sfiles.forms.fonts import EM, REGULAR, Font, Fonts
 
+HAS_HARFBUZZ = find_spec("uharfbuzz") is not None  # it has no wheel for Windows on ARM
 _SHARED_SCRIPTS = ("Zyyy", "Zinh")
 # A word with its trailing spaces; or one Chinese or Japanese letter with its punctuation.
 _UNBREAKABLE = re.compile(r"[\u3040-\u9fff][、。，）」！？]* *|[^ \u3040-\u9fff]+ *| +")
 
 
 class Glyph(NamedTuple):
-    font: harfbuzz.Font
+    font: Font
     id: int
     advance: int
     text: str  # what copying it from the page gives
@@ -45,6 +46,7 @@ def clusters(text: str) -> list[str]:
 class Shaper:
     def __init__(self, fonts: Fonts) -> None:
         self.fonts = fonts
+        self._opened = cache(_for_harfbuzz)
         self._width = cache(lambda text: width(self.shape(text, False)))
 
     def shape(self, line: str, right_to_left: bool) -> list[Glyph]:
@@ -72,7 +74,7 @@ class Shaper:
                 used += self._width(piece)
         return [line.rstrip() for line in lines]
 
-    def _by_font(self, text: str) -> Iterator[tuple[harfbuzz.Font, str]]:
+    def _by_font(self, text: str) -> Iterator[tuple[Font, str]]:
         """One font for the whole run if there is one, so that its letters join."""
         if font := self.fonts.covering(text):
             yield font, text
@@ -86,14 +88,21 @@ class Shaper:
             if font:
                 yield font, "".join(run)
 
-    def _shape_run(self, font: harfbuzz.Font, text: str, backwards: bool) -> Iterator[Glyph]:
+    def _shape_run(self, font: Font, text: str, backwards: bool) -> Iterator[Glyph]:
+        if not HAS_HARFBUZZ:
+            for letter in filter(font.glyph_of, text):
+                glyph = font.glyph_of(letter)
+                yield Glyph(font, glyph, font.advance(glyph), letter, 0, 0)
+            return
+        import uharfbuzz as harfbuzz
+
         buffer = harfbuzz.Buffer()
         buffer.add_codepoints([ord(letter) for letter in text])
         buffer.direction = "rtl" if backwards else "ltr"
         buffer.language = self.fonts.language
         buffer.guess_segment_properties()
         # Without optional ligatures, "fi" stays two letters for whoever searches the page.
-        harfbuzz.shape(font, buffer, {"liga": False})
+        harfbuzz.shape(self._opened(font), buffer, {"liga": False})
         starts = sorted({info.cluster for info in buffer.glyph_infos})
         ends = dict(zip(starts, [*starts[1:], len(text)], strict=True))
         shaped = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
@@ -105,6 +114,25 @@ class Shaper:
                 yield Glyph(
                     font, info.codepoint, place.x_advance, own, place.x_offset, place.y_offset
                 )
+
+
+def undrawable(text: str) -> bool:
+    """Without HarfBuzz, letters that join, combine or run from the right would be drawn wrongly."""
+    return not HAS_HARFBUZZ and any(
+        unicodedata.category(letter).startswith("M")
+        or unicodedata.bidirectional(letter) in ("R", "AL")
+        for letter in text
+    )
+
+
+def _for_harfbuzz(font: Font) -> Any:
+    import uharfbuzz as harfbuzz
+
+    face = harfbuzz.Face(harfbuzz.Blob.from_file_path(str(font.path)), font.index)
+    opened = harfbuzz.Font(face)
+    opened.scale = (EM, EM)
+    opened.set_variations({"wght": REGULAR})
+    return opened
 
 
 def _scripts(text: str) -> Iterator[str]:

@@ -108,12 +108,6 @@ class Widget:
     def multiline(self) -> bool:
         return self.kind is Kind.TEXT and self.has(Flag.MULTILINE)
 
-    @property
-    def date_format(self) -> str:
-        script = text_of(entry(self.inherited("/AA"), "/F", "/JS"))
-        found = re.search(r"""AFDate_FormatEx\(\s*["']([\w ,./:-]{1,30})["']""", script)
-        return found[1] if found else ""
-
     @cached_property
     def options(self) -> list[Option]:
         listed = (items(option) or [option] for option in items(self.inherited("/Opt")))
@@ -162,6 +156,10 @@ class Widget:
         return "on" if state.removeprefix("/") == text_of(NameObject(self.on_state)) else "off"
 
     @property
+    def is_answered(self) -> bool:
+        return self.value == "on" if self.kind is Kind.BOX else bool(self.value.strip())
+
+    @property
     def selected(self) -> list[int]:
         """The places of the chosen options."""
         stored = [option.stored for option in self.options]
@@ -186,9 +184,13 @@ def page_widgets(page: PageObject, number: int, form: DictionaryObject) -> Itera
 
 
 def is_visible(widget: Widget, page: PageObject) -> bool:
-    paper = upright(rotation_of(page), *map(float, page.cropbox))
+    paper = paper_of(page)
     on_paper = min(paper.shared_width(widget.box), paper.shared_height(widget.box)) > 1
     return on_paper and not whole(entry(widget.node, "/F")) & _HIDDEN_OR_NO_VIEW
+
+
+def paper_of(page: PageObject) -> Box:
+    return upright(rotation_of(page), *map(float, page.cropbox))
 
 
 def rotation_of(page: PageObject) -> int:

@@ -1,10 +1,12 @@
 import io
 
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from pypdf import PdfReader
 
 from sfiles.base.refusal import Refusal
-from sfiles.forms import fonts
+from sfiles.forms import fonts, shaping
 from sfiles.forms.filling import fill
 from sfiles.forms.reading import compare, read
 from sfiles.forms.results import FieldChange
@@ -165,3 +167,47 @@ def test_a_filled_field_stays_editable():
     widget = PdfReader(io.BytesIO(fill(sheet.pdf(), {1: "Ада"}).pdf)).pages[0]["/Annots"][0]
     assert (widget["/FT"], widget["/Ff"], widget["/DA"]) == ("/Tx", 0, "/Helv 12 Tf 0 g")
     assert "/RV" not in widget.get_object()
+
+
+def make_font(path, weight):
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    pen.lineTo((0, 700))
+    pen.lineTo((weight, 700))
+    pen.closePath()
+    builder = FontBuilder(1000)
+    builder.setupGlyphOrder([".notdef", "a"])
+    builder.setupCharacterMap({ord("あ"): "a"})
+    builder.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "a": pen.glyph()})
+    builder.setupHorizontalMetrics({".notdef": (0, 0), "a": (1000, 0)})
+    builder.setupHorizontalHeader()
+    builder.setupOS2(usWeightClass=weight, fsType=0)
+    builder.setupPost()
+    builder.save(path)
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        {"ヒラギノ角ゴシック W0": 100, "ヒラギノ角ゴシック W4": 400, "ヒラギノ角ゴシック W3": 300},
+        {"YuGothB": 700, "YuGothR": 400, "YuGothM": 500},
+    ],
+)
+def test_japanese_answers_get_a_regular_weight(monkeypatch, home, weights):
+    for name, weight in weights.items():
+        make_font(home / f"{name}.ttf", weight)
+    monkeypatch.setattr(fonts, "font_folders", lambda: [home])
+    assert weights[fonts.Fonts("あ").covering("あ").path.stem] == 400
+
+
+def test_without_harfbuzz_plain_scripts_are_drawn_and_joined_ones_refused(monkeypatch):
+    def glyphs():
+        shaped = shaping.Shaper(fonts.Fonts("")).shape("Łódź Жук", False)
+        return [(glyph.id, glyph.text, round(glyph.advance, -2)) for glyph in shaped]
+
+    usual = glyphs()
+    monkeypatch.setattr(shaping, "HAS_HARFBUZZ", False)
+    assert glyphs() == usual
+    assert stored(fill(FORM, {1: "Łódź"}).pdf)["name"] == "Łódź"
+    with pytest.raises(Refusal, match="cannot be drawn on Windows on ARM"):
+        fill(FORM, {1: "محمد"})

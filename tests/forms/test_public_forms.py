@@ -40,3 +40,11 @@ def test_every_field_fills_and_keeps_its_number(name):
     assert [f.widget.box for f in copy.values()] == [f.widget.box for f in form.fields.values()]
     assert {n: copy[n].widget.value for n, _ in filled.values} == dict(filled.values)
     assert set(answers) <= set(dict(filled.values))
+
+
+def test_a_row_of_two_questions_and_a_field_that_a_script_unlocks():
+    legal_aid = fill((FOLDER / "de-prozesskostenhilfe.pdf").read_bytes(), {66: "on", 122: "on"})
+    own, partners = (change.label for change in legal_aid.changes)
+    assert own.startswith("Unterhalt? Ja") and "Ehegatt" not in own
+    assert partners.startswith("Unterhalt? Ja") and "Ehegatt" in partners
+    assert fill((FOLDER / "us-uscis-ar11.pdf").read_bytes(), {10: "4"}).changes[0].new == "4"
