@@ -68,6 +68,10 @@ class Proposed:
         """`sides` are the files that staging wrote, or none if it no longer fits."""
         raise NotImplementedError
 
+    def pictures(self) -> list[tuple[int, bytes]]:
+        """The number and a PNG of each page that it changes. Slow: call it in a thread."""
+        return []
+
 
 @dataclass(frozen=True)
 class Change(Proposed):

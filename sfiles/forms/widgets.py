@@ -89,12 +89,12 @@ class Widget:
         """Widgets of one name share one value, wherever they stand in the file."""
         return self.name or id(self.holder), self.kind
 
-    @property
+    @cached_property
     def group(self) -> tuple[object, ...]:
         """Forms made from XFA split a choice into boxes `name[0]`, `name[1]`, valued 1, 2."""
         split = re.fullmatch(r"(.+)\[(\d+)\]", self.name) if self.kind is Kind.BOX else None
-        is_option = split and self.on_state.lstrip("/") == str(int(split[2]) + 1)
-        return (split[1],) if split and is_option else self.identity
+        is_part = split and self.on_state.lstrip("/") == str(int(split[2]) + 1)
+        return (split[1],) if split and is_part and not self.is_option else self.identity
 
     @cached_property
     def tooltip(self) -> str:

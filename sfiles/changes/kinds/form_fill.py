@@ -28,6 +28,11 @@ class FormFill(Change):
     def show(self, sides: Sequence[Sides]) -> Shown:
         return Shown(table=(("Field", "Old value", "New value"), *self.answers), compares=True)
 
+    def pictures(self) -> list[tuple[int, bytes]]:
+        from sfiles.forms import api
+
+        return api.pictures(self.content, (number for number, _ in self.values))
+
     def verify(self, written: bytes) -> None:
         from sfiles.forms import api
 
