@@ -110,7 +110,7 @@ def word_finder(old: str, new: str) -> Finder:
 
 
 def draft_edit(found: Located, old: str, everywhere: bool) -> Proposal:
-    _require_one_place(found, old, everywhere)
+    require_one_place(found, old, everywhere)
     patch, diff, warnings = _patched(found, everywhere)
     repairs = dict.fromkeys(place.repair for place in found.places if place.repair)
     notes = [f"Repaired: {repair}." for repair in repairs]
@@ -175,21 +175,25 @@ def _diff_of_passages(found: Located, after: str) -> Diff:
     return Diff(old, new, hunks_of(old, new))
 
 
-def _require_one_place(found: Located, old: str, everywhere: bool) -> None:
-    file, text, places = found.file, found.decoded.text, found.places
-    if not old and not places:
-        raise Refusal(
+def not_found(found: Located, old: str) -> Refusal:
+    if not old:
+        return Refusal(
             "old_text is empty.",
             "To add text, send a line of the file as old_text, and that line with your addition"
             " as new_text.",
         )
-    if not text and not places:
-        raise Refusal(f"{file} is empty.", 'Send old_text="".')
+    if not found.decoded.text:
+        return Refusal(f"{found.file} is empty.", 'Send old_text="".')
+    return ShowsLines(
+        f"old_text is not in {found.file}.",
+        f"Copy it exactly from these lines, without the numbers:\n{found.excerpt(old)}",
+    )
+
+
+def require_one_place(found: Located, old: str, everywhere: bool) -> None:
+    file, text, places = found.file, found.decoded.text, found.places
     if not places:
-        raise ShowsLines(
-            f"old_text is not in {file}.",
-            f"Copy it exactly from these lines, without the numbers:\n{found.excerpt(old)}",
-        )
+        raise not_found(found, old)
     if len(places) > MOST_PLACES:
         raise Refusal(f"old_text fits over {MOST_PLACES:,} places.", "Send a longer old_text.")
     if len(places) > 1 and not everywhere:

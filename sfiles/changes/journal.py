@@ -16,6 +16,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes import disk
 from sfiles.changes.backups import Backups
+from sfiles.changes.in_use import require_all_closed
 from sfiles.changes.proposal import show_ranges
 from sfiles.changes.steps import Content, Put, Rename, Step, content_at, is_named
 
@@ -73,6 +74,7 @@ class Journal:
         """`record` runs in the transaction that ends the intents: that is the moment of change."""
         if any(self._is_cut_off(plan.number) for plan in plans):
             self.recover()
+        require_all_closed(step for plan in plans for step in plan.steps)
         scratch_name = f".sfiles-{secrets.token_hex(6)}.tmp"
         done: list[Intent] = []
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
@@ -14,6 +15,8 @@ _START = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:top|start|beginning|
 _END = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:end|bottom|last|append|none|-1|$).*")
 _SIDE = re.compile(r"(?i)(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
+# What follows the body in a document's text.
+_MARGIN = re.compile(r"--- (?:footnotes|endnotes|header|footer|comments) ---")
 _CLOSING = re.compile(r"\s*[\]}]")
 
 
@@ -23,6 +26,8 @@ def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacem
     if not text.strip():
         return Replacement(text, added + "\n")
     lines = _lines(text)
+    if _END.fullmatch(where.strip()):
+        lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
     neighbour, is_before = _neighbour(lines, where.strip(), is_json)
     _require_new(lines, added, neighbour, is_placed=not _END.fullmatch(where.strip()))
     added = _like(_model(lines, neighbour, is_before), added, is_before)

@@ -37,6 +37,7 @@ _ALIASES = {
     "symbol": "symbolname function functionname method class classname",
     "source": "src from path sources sourcepath",
     "destination": "dest dst to target destinationpath newpath",
+    "cells": "changes values edits updates",
     "answers": "fields values data",
     "save_as": "output outputpath",
     "name": "key setting script scriptname command target",
@@ -123,7 +124,9 @@ def _flag(name: str, value: object) -> bool:
 
 
 def _text(name: str, value: object) -> str:
-    if isinstance(value, dict | list) and name == "value":
+    if isinstance(value, list) and name == "cells" and all(isinstance(v, str) for v in value):
+        value = "\n".join(value)
+    elif isinstance(value, dict | list) and name in ("value", "cells"):
         value = json.dumps(value, ensure_ascii=False)
     elif isinstance(value, dict | list) and name in ("content", "answers"):
         value = json.dumps(value, indent=2, ensure_ascii=False) + "\n"

@@ -131,12 +131,23 @@ _TOOLS = [
         {"replace_all": "Change every place where old_text stands"},
     ),
     Tool(
+        "propose_cells",
+        "Change cells in a spreadsheet or CSV file.",
+        {"path": "", "cells": "One a line: B3: 75, Costs!B3: 75, or +: a | b | c for a new row"},
+        {},
+    ),
+    Tool(
         "query_table",
         "Total, count or look up rows in a CSV file or spreadsheet. The table is called data.",
         {"path": ""},
         {"sql": "Such as SELECT SUM(amount) FROM data", "sheet": ""},
     ),
-    Tool("propose_new_file", "Propose a new text file.", {"path": "", "content": ""}, {}),
+    Tool(
+        "propose_new_file",
+        "Propose a new file: text, a .docx from Markdown or an .xlsx from CSV.",
+        {"path": "", "content": ""},
+        {},
+    ),
     Tool(
         "copy_files",
         "Propose copying files or folders exactly. Use this instead of retyping a file.",

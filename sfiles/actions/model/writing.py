@@ -12,16 +12,18 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
 from sfiles.changes.diff import diff_of
 from sfiles.changes.drafts import ShowsLines, decoded_text, draft_edit, locate, passage_finder
+from sfiles.changes.hints import nearest_lines
+from sfiles.changes.in_use import require_closed
 from sfiles.changes.kinds import NewFile
 from sfiles.changes.metadata import is_read_only
 from sfiles.changes.passages import with_newlines
 from sfiles.changes.proposal import text_proposal
 from sfiles.changes.seen import Seen
 from sfiles.changes.trees import require_vacant
+from sfiles.changes.versions import Version
 from sfiles.changes.warnings import new_file_warnings
 from sfiles.changes.workspace import LARGEST_EDITABLE
-
-_DOCUMENTS = (".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".zip")
+from sfiles.documents.writing.names import MADE_FROM_TEXT, require_makeable
 
 
 def propose_edit(
@@ -51,23 +53,39 @@ def propose_edit(
         if repeated := proposals.repeat_of(call):
             return repeated
         require_editable(proposals, file)
+        has_text = file.path.exists() and file.path.stat().st_size > 0
+        must_read = has_text and file.path not in seen and settings.read_before_edit and is_app
+        if (version := _version_of(proposals, file)).is_document:
+            from sfiles.actions.model import documents
+
+            if must_read:
+                seen.note(file)
+                raise _unread(file, nearest_lines(documents.shown_text(version), old_text))
+            return documents.edit_document(
+                call, proposals, version, old_text, new_text, replace_all
+            )
         find = passage_finder(old_text, new_text)
         found = locate(proposals.staging, file, find, on_waiting=on_waiting or replace_all)
         if replace_all and not found.places:
             found = locate(proposals.staging, file, find, on_waiting=False)
-        has_text = file.path.exists() and file.path.stat().st_size > 0
         try:
-            if has_text and file.path not in seen and settings.read_before_edit and is_app:
-                raise ShowsLines(
-                    f"You have not read {file}.",
-                    f"Check your edit against this, then send it:\n{found.excerpt(old_text)}",
-                )
+            if must_read:
+                raise _unread(file, found.excerpt(old_text))
             draft = draft_edit(found, old_text, replace_all)
         except ShowsLines:
             seen.note(file)
             raise
         warnings = (*draft.warnings, *_file_warnings(seen, file)) if has_text else draft.warnings
         return proposals.submit(call, replace(draft, warnings=warnings))
+
+
+def propose_cells(call: Call, proposals: Proposals, *, path: str, cells: str) -> Reply:
+    from sfiles.actions.model import documents
+
+    with proposals.lock:
+        if repeated := proposals.repeat_of(call):
+            return repeated
+        return documents.change_cells(call, proposals, editable(proposals, path), cells)
 
 
 def propose_new_file(
@@ -78,8 +96,7 @@ def propose_new_file(
     same = call.meaning(file.path, content)
     if path.rstrip().endswith(("/", "\\")) or file.path.is_dir():
         raise Refusal(f"{file} is a folder's path.", "Add the file's name to it.")
-    if file.path.suffix.lower() in _DOCUMENTS:
-        raise Refusal(f"Only text can be written, not {file.path.suffix}.", "Use .md or .txt.")
+    require_makeable(file.path)
     if len(data) > LARGEST_EDITABLE:
         raise Refusal("The content is over 50 MB.", "Send less.")
     if os.path.lexists(file.path):
@@ -87,6 +104,10 @@ def propose_new_file(
             return repeated
         raise Refusal(f"{file} already exists.", "Use propose_edit to change it, or a new name.")
     require_vacant(file)
+    if file.path.suffix.lower() in MADE_FROM_TEXT:
+        from sfiles.actions.model import documents
+
+        return documents.new_document(same, proposals, file, content)
     try:
         draft = text_proposal(NewFile(file.path, data), [diff_of(b"", data)])
     except NotText:
@@ -98,23 +119,44 @@ def propose_new_file(
     return proposals.submit(same, replace(draft, warnings=warnings))
 
 
-def waiting_text(proposals: Proposals, typed: str) -> tuple[Checked, str]:
-    """A file to be edited, and its text as the waiting changes leave it."""
+def editable(proposals: Proposals, typed: str) -> Version:
+    """A file to be changed, as the waiting changes leave it."""
     file = proposals.gate.check(proposals.gate.locate(typed), write=True)
     require_editable(proposals, file)
-    data, _ = proposals.staging.as_waiting(file.path)
-    return file, decoded_text(file, data or b"").text
+    return _version_of(proposals, file)
+
+
+def waiting_text(proposals: Proposals, typed: str) -> tuple[Checked, str]:
+    """A file to be edited, and its text as the waiting changes leave it."""
+    version = editable(proposals, typed)
+    if version.is_document:
+        from sfiles.actions.model import documents
+
+        return version.file, documents.shown_text(version)
+    return version.file, decoded_text(version.file, version.data).text
 
 
 def require_editable(proposals: Proposals, file: Checked) -> None:
     if os.path.lexists(file.path):
         file.open().close()
+        require_closed(file.path)
         if is_read_only(file.path):
             raise Refusal(f"{file} is read-only.", "Ask the user to make it writable.")
     elif file.rule.missing or proposals.staging.as_waiting(file.path)[0] is None:
         proposals.require_not_pending(file)
         missing = proposals.gate.missing(file)
         raise Refusal(missing.reason, f"{missing.next_step} (propose_new_file makes a new one.)")
+
+
+def _version_of(proposals: Proposals, file: Checked) -> Version:
+    data, parents = proposals.staging.as_waiting(file.path)
+    return Version(file, data or b"", parents)
+
+
+def _unread(file: Checked, excerpt: str) -> Refusal:
+    return ShowsLines(
+        f"You have not read {file}.", f"Check your edit against this, then send it:\n{excerpt}"
+    )
 
 
 def _file_warnings(seen: Seen, file: Checked) -> list[str]:

@@ -15,6 +15,7 @@ from sfiles.changes.queue import summary_of
 from sfiles.index.names import NameIndex
 
 _MOST_LISTED = 20
+_WIDEST_PADDED = 30
 _MOST_HISTORY = 100
 
 
@@ -122,7 +123,7 @@ def preview_lines(preview: Preview) -> Iterator[str]:
     proposal, shown = preview.proposal, preview.shown
     yield str(proposal)
     yield from (f"! {one_line(text)}" for _, text in cautions(preview))
-    yield from ("  " + " | ".join(map(one_line, row)) for row in shown.table)
+    yield from _aligned([list(map(one_line, row)) for row in shown.table])
     for source, target, size in shown.pairs:
         yield f"  {show_path(source)} -> {show_path(target)} ({size})"
     yield from (f"  {line}" for line in shown.text.split("\n") if shown.text)
@@ -130,3 +131,11 @@ def preview_lines(preview: Preview) -> Iterator[str]:
         if path != proposal.path:
             yield f"=== {show_path(path)}"
         yield diff.unified()
+
+
+def _aligned(table: list[list[str]]) -> Iterator[str]:
+    """Pads the columns before the last two. A row of one cell is a heading."""
+    widths = [min(_WIDEST_PADDED, max(map(len, column))) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = [*map(str.ljust, row[:-2], widths), *row[-2:]]
+        yield "  " + (" | ".join(cells) if any(row[1:]) else row[0])

@@ -2,10 +2,22 @@
 
 from sfiles.changes.kinds.copy import Copy
 from sfiles.changes.kinds.delete import Delete
+from sfiles.changes.kinds.document import CellEdit, DocumentEdit, NewDocument
 from sfiles.changes.kinds.edit import Edit
 from sfiles.changes.kinds.form_fill import FormFill
 from sfiles.changes.kinds.move import Move
 from sfiles.changes.kinds.new_file import NewFile
 from sfiles.changes.kinds.new_folder import NewFolder
 
-__all__ = ["Copy", "Delete", "Edit", "FormFill", "Move", "NewFile", "NewFolder"]
+__all__ = [
+    "CellEdit",
+    "Copy",
+    "Delete",
+    "DocumentEdit",
+    "Edit",
+    "FormFill",
+    "Move",
+    "NewDocument",
+    "NewFile",
+    "NewFolder",
+]

@@ -13,6 +13,7 @@ from sfiles.changes import trees
 from sfiles.changes.change import Phase
 from sfiles.changes.proposal import Proposal
 from sfiles.changes.workspace import Workspace
+from sfiles.documents.writing.names import require_no_conversion
 
 
 @stored("Copy", "path entries tops")
@@ -40,6 +41,7 @@ def draft_copy(
     found: dict[Path, Path] = {}
     for source, target in pairs:
         trees.require_vacant(gate.check(target, write=True, like=source.path))
+        require_no_conversion(source.path, target)
         if within(target, source.path):
             raise Refusal(f"{source} cannot be copied into itself.", "Send another destination.")
         if target in found:

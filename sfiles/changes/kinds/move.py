@@ -12,6 +12,7 @@ from sfiles.changes import trees
 from sfiles.changes.change import Phase
 from sfiles.changes.proposal import Proposal
 from sfiles.changes.workspace import Workspace
+from sfiles.documents.writing.names import require_no_conversion
 
 
 @stored("Move", "path entries tops")
@@ -61,5 +62,6 @@ def draft_move(
     ]
     for path, target in moved:
         gate.check(target, write=True, like=path)
+        require_no_conversion(path, target)
     change = Move(destination, trees.entries_of(moved), tuple(source.path for source, _ in pairs))
     return Proposal(change, change.extent, notes=trees.left_out_notes(left_out))

@@ -41,7 +41,7 @@ def stored_formula(formula: str) -> str:
         # A comma that parts no arguments is a decimal comma, or a slip.
         is_valid = not any(
             token.value == "," and token.token_type == formualizer.TokenType.OpInfix
-            for token in formualizer.tokenize(f"={formula}")
+            for token in formualizer.tokenize(f"={formula}").tokens()
         )
     except (formualizer.ParserError, formualizer.TokenizerError):
         is_valid = False

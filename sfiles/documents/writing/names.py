@@ -28,7 +28,7 @@ def require_writable(path: PurePath, data: bytes) -> None:
     next_step = "If it is a form, call read_form." if found == PDF else "Tell the user."
     if suffix := _SAVED_AS.get(found.kind):
         next_step = f"Ask the user to save it as {suffix}."
-    raise Refusal(f"{path.name} is in a format that can be read, but not changed.", next_step)
+    raise Refusal(f"{path.name} is not a text file, and can only be read.", next_step)
 
 
 def require_no_conversion(source: PurePath, target: PurePath) -> None:

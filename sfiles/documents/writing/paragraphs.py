@@ -91,9 +91,12 @@ Step = Replace | Add | Remove | AddRow | RemoveRow
 class Editor(Protocol):
     """What a format offers, made from a file's bytes. `last` ends the body."""
 
-    paragraphs: Sequence[Paragraph]
-    last: Paragraph
-    warnings: Sequence[str]
+    @property
+    def paragraphs(self) -> Sequence[Paragraph]: ...
+    @property
+    def last(self) -> Paragraph: ...
+    @property
+    def warnings(self) -> Sequence[str]: ...
 
     def marked(self, marks: dict[Paragraph, tuple[str, str]]) -> bytes:
         """The file with these texts at the start and the end of these paragraphs."""
