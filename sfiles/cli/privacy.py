@@ -13,7 +13,8 @@ from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.cli import shell
 from sfiles.privacy.fingerprints import Checker
-from sfiles.privacy.guard import ToolCall, relay
+from sfiles.privacy.guard import relay
+from sfiles.privacy.messages import Outgoing
 
 _USAGE = """\
 usage: sfiles privacy check TEXT
@@ -56,7 +57,7 @@ def _check_text(checker: Checker, text: str) -> int:
     return 0
 
 
-def _check_call(data: DataFolder, checker: Checker, call: ToolCall) -> None:
+def _check_call(data: DataFolder, checker: Checker, call: Outgoing) -> None:
     try:
         kinds = ", ".join(checker.check(call.text))
     except Refusal as fault:
@@ -82,9 +83,9 @@ def _report(data: DataFolder, text: str) -> None:
     sending.join(_REPORT_SECONDS)
 
 
-def _ask(data: DataFolder, call: ToolCall) -> None:
-    arguments = json.dumps(call.arguments, ensure_ascii=False)
-    size = f" ({len(arguments):,} characters in all)" * (len(arguments) > _SHOWN_CHARACTERS)
+def _ask(data: DataFolder, call: Outgoing) -> None:
+    arguments = json.dumps(call.shown, ensure_ascii=False)
+    size = f" ({len(arguments):,} characters in all)" if len(arguments) > _SHOWN_CHARACTERS else ""
     question = f"The model calls {_name(call)}{size} with {shortened(arguments, _SHOWN_CHARACTERS)}"
     try:
         answer = endpoint.post(data, "control", {"do": "ask", "text": question})
@@ -99,5 +100,5 @@ def _ask(data: DataFolder, call: ToolCall) -> None:
         )
 
 
-def _name(call: ToolCall) -> str:
-    return shortened(one_line(call.tool), 60)
+def _name(call: Outgoing) -> str:
+    return shortened(one_line(call.name), 60)

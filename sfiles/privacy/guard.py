@@ -1,9 +1,8 @@
-"""Relays MCP's stdio between a host and another server, holding back some tool calls.
+"""Relays MCP's stdio between a host and another server, holding back some messages.
 
 Whatever is let through goes on as the bytes that came in.
 """
 
-import json
 import shutil
 import signal
 import subprocess
@@ -12,36 +11,25 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import is_
 from typing import IO, Any
 
 from sfiles.base.display import one_line
 from sfiles.base.processes import child_environment
 from sfiles.base.refusal import Refusal, why
+from sfiles.privacy.messages import (
+    Outgoing,
+    as_line,
+    cancellations,
+    is_request,
+    is_response,
+    outgoing,
+    parsed,
+    refusal_of,
+)
 
-
-@dataclass(frozen=True)
-class ToolCall:
-    tool: str
-    arguments: Any
-
-    @property
-    def text(self) -> str:
-        """Every value, then every name, so that a detail split between arguments stays whole."""
-        values, names, unread = [], [], [self.arguments]
-        while unread:
-            value = unread.pop()
-            if isinstance(value, dict):
-                names += list(value)
-                value = list(value.values())
-            if isinstance(value, list):
-                unread += reversed(value)
-            else:
-                values.append(str(value))
-        return "\n".join(values + names)
-
-
-# Raises a Refusal, which the host gets as the call's result, to stop a call.
-Judge = Callable[[ToolCall], None]
+# Raises a Refusal to stop a message.
+Judge = Callable[[Outgoing], None]
 
 
 def relay(command: Sequence[str], check: Judge, ask: Judge | None = None) -> int:
@@ -50,11 +38,12 @@ def relay(command: Sequence[str], check: Judge, ask: Judge | None = None) -> int
         assert server.stdin and server.stdout
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: server.terminate())
-        host = _Outlet(sys.stdout.buffer)
+        host = _Host(_Outlet(sys.stdout.buffer))
         requests = _Requests(host, _Outlet(server.stdin), check, ask)
         threading.Thread(target=requests.relay, daemon=True).start()
         for line in server.stdout:
-            host.send(line)
+            host.pass_on(line)
+        host.stop_awaiting(lambda request: True)
         status = server.wait()
     return status if status >= 0 else 128 - status
 
@@ -93,10 +82,69 @@ class _Outlet:
             self._pipe.close()
 
 
+@dataclass
+class _Batch:
+    awaited: list[object]
+    answers: list[Any]
+
+
+class _Host:
+    """The way back. A batch that was stopped in part still gets one answer for all of it."""
+
+    def __init__(self, outlet: _Outlet) -> None:
+        self._outlet = outlet
+        self._batches: list[_Batch] = []
+        self._lock = threading.Lock()
+
+    def answer(self, answer: object) -> None:
+        self._outlet.send(as_line(answer))
+
+    def answer_batch(self, answers: list[Any], awaited: list[object]) -> None:
+        with self._lock:
+            self._batches.append(_Batch(awaited, answers))
+            self._send_complete()
+
+    def pass_on(self, line: bytes) -> None:
+        with self._lock:
+            messages, is_batch = parsed(line) if self._batches else ([], False)
+            others = [message for message in messages if not self._joins_batch(message)]
+            if len(others) == len(messages):
+                self._outlet.send(line)
+            elif others:
+                self.answer(others if is_batch else others[0])
+            self._send_complete()
+
+    def stop_awaiting(self, is_over: Callable[[object], bool]) -> None:
+        with self._lock:
+            for batch in self._batches:
+                batch.awaited = [request for request in batch.awaited if not is_over(request)]
+            self._send_complete()
+
+    def _joins_batch(self, message: Any) -> bool:
+        if not is_response(message):
+            return False
+        for batch in self._batches:
+            if message["id"] in batch.awaited:
+                batch.awaited.remove(message["id"])
+            elif message["id"] is None:  # the server takes no batches
+                batch.awaited.clear()
+            else:
+                continue
+            batch.answers.append(message)
+            return True
+        return False
+
+    def _send_complete(self) -> None:
+        for batch in self._batches:
+            if not batch.awaited:
+                self.answer(batch.answers)
+        self._batches = [batch for batch in self._batches if batch.awaited]
+
+
 class _Requests:
     """The way from the host to the server."""
 
-    def __init__(self, host: _Outlet, server: _Outlet, check: Judge, ask: Judge | None) -> None:
+    def __init__(self, host: _Host, server: _Outlet, check: Judge, ask: Judge | None) -> None:
         self._host, self._server = host, server
         self._check, self._ask = check, ask
         self._cancelled: list[object] = []
@@ -107,11 +155,14 @@ class _Requests:
             # Not sys.stdin: Python aborts at exit if a thread is still reading that.
             with open(sys.stdin.fileno(), "rb", closefd=False) as lines:
                 for line in lines:
-                    messages, is_batch = _parsed(line)
+                    messages, is_batch = parsed(line)
                     asking = [thread for thread in asking if thread.is_alive()]
-                    self._cancelled = self._cancelled + _cancellations(messages) if asking else []
+                    given_up = cancellations(messages)
+                    self._cancelled = self._cancelled + given_up if asking else []
+                    self._host.stop_awaiting(given_up.__contains__)
                     job = (line, messages, is_batch)
-                    if self._ask and any(map(_tool_call, messages)):
+                    leaving = filter(None, map(outgoing, messages))
+                    if self._ask and any(each.is_models for each in leaving):
                         asking.append(threading.Thread(target=self._judge, args=job, daemon=True))
                         asking[-1].start()
                     else:
@@ -122,66 +173,30 @@ class _Requests:
             self._server.close()
 
     def _judge(self, line: bytes, messages: list[Any], is_batch: bool) -> None:
-        allowed, answers = [], []
+        onward, answers = [], []
         for message in messages:
             try:
                 if self._is_wanted(message):
-                    allowed.append(message)
+                    onward.append(message)
             except Refusal as refusal:
-                if "id" in message:
-                    answers.append(_answer(message["id"], refusal))
-        if answers:
-            self._host.send(_line(answers if is_batch else answers[0]))
-        if len(allowed) == len(messages):
+                if is_response(message):  # the server asked, and waits
+                    onward.append(refusal_of(message, refusal))
+                elif is_request(message):
+                    answers.append(refusal_of(message, refusal))
+        if answers and is_batch:
+            self._host.answer_batch(answers, [each["id"] for each in onward if is_request(each)])
+        elif answers:
+            self._host.answer(answers[0])
+        if len(onward) == len(messages) and all(map(is_, onward, messages)):
             self._server.send(line)
-        elif allowed:
-            self._server.send(_line(allowed))
+        elif onward:
+            self._server.send(as_line(onward if is_batch else onward[0]))
 
     def _is_wanted(self, message: Any) -> bool:
         """A call that the host gave up on while the user was asked must not run after all."""
-        if call := _tool_call(message):
-            self._check(call)
-            if self._ask:
-                self._ask(call)
-                return "id" not in message or message["id"] not in self._cancelled
+        if leaving := outgoing(message):
+            self._check(leaving)
+            if self._ask and leaving.is_models:
+                self._ask(leaving)
+                return not (is_request(message) and message["id"] in self._cancelled)
         return True
-
-
-def _parsed(line: bytes) -> tuple[list[Any], bool]:
-    text = line.decode("utf-8-sig", "replace")
-    try:
-        found = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        # The server may read what Python cannot, so what could be a call is judged as one.
-        call = {"id": None, "method": "tools/call", "params": {"arguments": text}}
-        return [call if "tools/call" in text.replace("\\", "") else None], False
-    return (found, True) if isinstance(found, list) else ([found], False)
-
-
-def _parameters(message: Any, method: str) -> dict[str, Any] | None:
-    if not isinstance(message, dict) or message.get("method") != method:
-        return None
-    given = message.get("params")
-    return given if isinstance(given, dict) else {"arguments": given}
-
-
-def _tool_call(message: Any) -> ToolCall | None:
-    if (given := _parameters(message, "tools/call")) is None:
-        return None
-    return ToolCall(str(given.get("name", "a tool")), given.get("arguments", {}))
-
-
-def _cancellations(messages: list[Any]) -> list[object]:
-    notices = (_parameters(message, "notifications/cancelled") for message in messages)
-    return [notice.get("requestId") for notice in notices if notice]
-
-
-def _answer(request: object, refusal: Refusal) -> dict[str, object]:
-    # Newer versions of the protocol require `resultType`, and older ones ignore it.
-    content = [{"type": "text", "text": str(refusal)}]
-    result = {"content": content, "isError": True, "resultType": "complete"}
-    return {"jsonrpc": "2.0", "id": request, "result": result}
-
-
-def _line(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode("ascii") + b"\n"

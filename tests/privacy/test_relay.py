@@ -60,7 +60,7 @@ def test_bytes_stderr_and_the_exit_status_pass_unchanged():
     sent = b"".join(
         [
             '{ "id" : 1.50, "method":"tools/call", "params":{"arguments":{"q":"é"}} }\r\n'.encode(),
-            b'{"id":2,"method":"resources/read","params":{"uri":"secret"}}\n',
+            b'{"id":2,"method":"resources/read","params":{"uri":"a:b"}}\n',
             b"\n[]\n[1, null]\n\xff\x1a not JSON\n",
             line(call(3, {"q": "x" * 300_000})),
             b'{"method":"tools/call"}',
@@ -84,9 +84,40 @@ def test_nested_escaped_split_and_unparseable_arguments_are_checked():
     assert list(map(json.loads, answers)) == list(map(refused, ["a", 0, 3, 4, None]))
 
 
-def test_the_rest_of_a_batch_goes_on():
-    answers = start().communicate(line([call(1, "secret"), call(2, "fine")]))[0].splitlines()
-    assert list(map(json.loads, answers)) == [[refused(1)], [call(2, "fine")]]
+def test_whatever_else_would_leave_is_checked():
+    retry = call(1, {})
+    retry["params"]["inputResponses"] = {"who": {"action": "accept", "content": {"a": "secret"}}}
+    sent = [
+        retry,
+        {"id": 2, "method": "resources/read", "params": {"uri": "notes://secret"}},
+        {"id": 3, "method": "prompts/get", "params": {"name": "p", "arguments": {"a": "secret"}}},
+        {"id": 4, "method": "completion/complete", "params": {"argument": {"value": "secret"}}},
+        {"method": "notifications/progress", "params": {"message": "secret"}},
+        {"id": 5, "result": {"role": "assistant", "content": {"text": "secret"}}},
+    ]
+    answers = start().communicate(b"".join(map(line, sent)))[0].splitlines()
+    error = {"jsonrpc": "2.0", "error": {"code": -32602, "message": "No."}}
+    errors = [error | {"id": number} for number in (2, 3, 4, 5)]  # the last came from the server
+    assert list(map(json.loads, answers)) == [refused(1), *errors]
+
+
+@pytest.mark.parametrize(
+    ("reply", "rest"),
+    [
+        ("print(json.dumps(answers))", [{"id": 2, "result": {}}, {"id": 3, "result": {}}]),
+        ("[print(json.dumps(a)) for a in answers]", [{"id": n, "result": {}} for n in (2, 3)]),
+        ("print(json.dumps({'id': None, 'error': {}}))", [{"id": None, "error": {}}]),
+    ],
+)
+def test_the_rest_of_a_batch_goes_on_and_all_is_answered_as_one(reply, rest):
+    server = (
+        "import json, sys\nfor line in sys.stdin:\n"
+        f" answers = [dict(id=each['id'], result={{}}) for each in json.loads(line)]; {reply}"
+    )
+    with start(server=[sys.executable, "-uc", server]) as guard:
+        guard.stdin.write(line([call(1, "secret"), call(2, "fine"), call(3, "fine")]))
+        assert json.loads(guard.stdout.readline()) == [refused(1), *rest]
+        assert guard.communicate(line([call(4, "secret")]))[0].count(b"\n") == 1
 
 
 def test_a_waiting_call_blocks_nothing_and_a_cancelled_one_is_dropped(home):
