@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from sfiles.documents.document import File, damaged, locked, too_big
 
@@ -73,12 +73,14 @@ class Archive:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(name), address)).lstrip("/")
         return path if path in self.names else unquote(path)
 
-    def with_parts(self, changed: Mapping[str, Element]) -> bytes:
+    def with_parts(self, changed: Mapping[str, Element | bytes]) -> bytes:
         """A copy for another reader. Pictures and other media are left empty."""
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as copy:
             for name in self.names:
-                if name in changed:
-                    copy.writestr(name, ElementTree.tostring(changed[name], "utf-8"))
+                if (part := changed.get(name)) is not None:
+                    copy.writestr(
+                        name, part if isinstance(part, bytes) else tostring(part, "unicode")
+                    )
                 else:
                     copy.writestr(name, self.read(name) if name.endswith((".xml", ".rels")) else "")
         return packed.getvalue()

@@ -27,6 +27,9 @@ _SPECIAL = re.compile("(\x13 *FORMCHECKBOX[^\x15]*\x15)|\x13[^\x13-\x15]*|[\x01\
 # The settings of a form field: the size of their header, its blanks, a version, and some bits.
 _FIELD_SETTINGS = re.compile(rb"D\0\0{62}\xff{4}(..)....(..)", re.DOTALL)
 _IS_BOX, _AS_BY_DEFAULT = 1, 25
+_SET_FONT, _SET_SIZE = b"\x4f\x4a", b"\x43\x4a"
+# In half points, and larger than any page.
+_SYMBOL_SIZES = {3001: "Symbol", 3002: "Wingdings", 3003: "Wingdings 2"}
 _LEFT_OUT = "Any hidden text, tracked removals and equations are left out."
 
 
@@ -38,6 +41,9 @@ def read(file: File) -> Document:
         boxes = list(_boxes(parts.openstream("Data").read())) if parts.exists("Data") else []
         sections = sections_of(file.name, copy.getvalue(), "doc")
     nodes = [node for section in sections for node in section["elements"]]
+    for node in _paragraphs(nodes):
+        for run in node.get("content", ()):
+            run["font_name"] = _SYMBOL_SIZES.get(run.get("font_size_half_pt"))
     _add_labels([node for node in nodes if "marker" not in node], numbered)
     body = "\n".join(lines_of(node for node in nodes if node["type"] != "image"))
     return marks.document_of([_spelled_out(body, boxes), *_margins(sections, nodes)], [_LEFT_OUT])
@@ -46,10 +52,9 @@ def read(file: File) -> Document:
 def _with_stand_ins(parts: olefile.OleFileIO) -> bytes:
     stream = bytearray(parts.openstream("WordDocument").read())
     table = parts.openstream("1Table" if stream[0x0B] & 0x02 else "0Table").read()
-    (body_length,), (at,) = (
-        struct.unpack_from("<I", stream, 0x4C),
-        struct.unpack_from("<I", stream, 0x1A2),
-    )
+    _size_symbol_fonts(stream, table)
+    (body_length,) = struct.unpack_from("<I", stream, 0x4C)
+    (at,) = struct.unpack_from("<I", stream, 0x1A2)
     while table[at] == 1:  # formatting, which comes before the table of the text's pieces
         at += 3 + struct.unpack_from("<H", table, at + 1)[0]
     pieces = struct.unpack_from("<I", table, at + 1)[0] // 12
@@ -63,6 +68,40 @@ def _with_stand_ins(parts: olefile.OleFileIO) -> bytes:
         text = stream[piece].decode(encoding, "surrogatepass")
         stream[piece] = _SPECIAL.sub(_stand_in, text).encode(encoding, "surrogatepass")
     return bytes(stream)
+
+
+def _size_symbol_fonts(stream: bytearray, table: bytes) -> None:
+    """office-oxide tells a run's size but not its font, so each symbol font becomes a size."""
+    sizes = {font: size for size, font in _SYMBOL_SIZES.items()}
+    swaps = {
+        _SET_FONT + struct.pack("<H", index): _SET_SIZE + struct.pack("<H", sizes[font])
+        for index, font in enumerate(_fonts(stream, table))
+        if font in sizes
+    }
+    for place in _looks(stream, table):
+        for font, size in swaps.items():
+            if font in (look := bytes(stream[place])):
+                stream[place] = re.sub(re.escape(font) + b"|(?s:%b..)" % _SET_SIZE, size, look)
+
+
+def _fonts(stream: bytearray, table: bytes) -> Iterator[str]:
+    at, length = struct.unpack_from("<II", stream, 0x112)
+    entry = at + 4
+    while entry < at + length:
+        end = entry + table[entry] + 1
+        yield table[entry + 40 : end].decode("utf-16-le", "replace").partition("\0")[0]
+        entry = end
+
+
+def _looks(stream: bytearray, table: bytes) -> Iterator[slice]:
+    """Where each run's formatting is, in the pages of 512 bytes that hold it."""
+    at, length = struct.unpack_from("<II", stream, 0xFA)
+    for number in struct.unpack_from(f"<{length // 8}I", table, at + 4 * (length // 8 + 1)):
+        page = 512 * number
+        runs = stream[page + 511]
+        for offset in filter(None, stream[page + 4 * runs + 4 : page + 5 * runs + 4]):
+            start = page + 2 * offset + 1
+            yield slice(start, start + stream[start - 1])
 
 
 def _stand_in(found: re.Match[str]) -> str:

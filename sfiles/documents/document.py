@@ -1,12 +1,14 @@
 """What every format is given, and what it gives back."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sfiles.base.refusal import Refusal
 
 _LONGEST_LINE = 2000
+_HALF_LETTER = re.compile("[\ud800-\udfff]")
 
 
 class Unreadable(Refusal):
@@ -34,6 +36,13 @@ class Part:
     text: str
     about: str = ""
     is_scan: bool = False
+
+    def __post_init__(self) -> None:
+        """Libraries hand over an emoji as its two UTF-16 halves, which could not be stored."""
+        for name in ("place", "text"):
+            if not (text := getattr(self, name)).isascii() and _HALF_LETTER.search(text):
+                whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                object.__setattr__(self, name, whole)
 
     @property
     def heading(self) -> str:

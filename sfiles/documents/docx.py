@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring
 
 from sfiles.documents import marks
 from sfiles.documents.anydoc_text import lines_of, parsed
@@ -16,6 +16,11 @@ _REFERENCES = {
     "endnoteReference": "endnotes",
     "commentReference": "comments",
 }
+_STYLES = "word/styles.xml"
+# They say nothing of the text, and are often most of a short document's bytes.
+_UNUSED_STYLES = re.compile(
+    rb'<w:style w:type="table"[^<>]*[^/]>.*?(?:</w:style>|\Z)|<w:lsd[^>]*/>', re.DOTALL
+)
 _SIGNS = {"tab": marks.TAB, "ptab": marks.TAB, "noBreakHyphen": "-"}
 
 
@@ -23,21 +28,23 @@ def read(file: File) -> Document:
     archive = Archive(file)
     name = archive.main_part("word/document.xml")
     root = archive.xml(name)
-    word = _Word(archive, namespace(root))
+    styles = _UNUSED_STYLES.sub(b"", archive.read(_STYLES)) if _STYLES in archive.names else b"<a/>"
+    word = _Word(archive, namespace(root), fromstring(styles))
     word.spell_out(root)
     for body in root.findall("{*}body"):
         body.extend(list(word.margins()))
     # The notes are in the body now, and anydoc must not list them again.
-    emptied = {n: Element("moved") for n in archive.linked(name, "footnotes", "endnotes")}
-    touched_up = archive.with_parts({name: root} | emptied)
+    emptied = dict.fromkeys(
+        archive.linked(name, "footnotes", "endnotes", "stylesWithEffects"), b"<a/>"
+    )
+    touched_up = archive.with_parts({name: root, _STYLES: styles, **emptied})
     return marks.document_of(lines_of(parsed(file.name, touched_up, "docx")))
 
 
 class _Word:
-    def __init__(self, archive: Archive, space: str) -> None:
+    def __init__(self, archive: Archive, space: str, styles: Element) -> None:
         self._archive = archive
         self._w = space
-        styles = archive.xml("word/styles.xml") if "word/styles.xml" in archive.names else ()
         self._styles = {attribute(s, "styleId"): s for s in styles if tag(s) == "style"}
         self._looks: dict[tuple[str, str], Look] = {}
         # By margin, the number that each note or comment has in the text, under its id.
@@ -51,8 +58,10 @@ class _Word:
                 self._spell_out_run(run, style)
             if not self._styles and (label := _plain_label(paragraph, style)):
                 paragraph.insert(0, self._run(label))
+            if _is_gone(paragraph, w):
+                paragraph[:] = [child for child in paragraph if tag(child) != "pPr"]
         for table in root.iter(f"{w}tbl"):
-            table[:] = [row for row in table if row.find(f"{w}trPr/{w}del") is None]
+            table[:] = [row for row in _unwrapped(table) if row.find(f"{w}trPr/{w}del") is None]
 
     def margins(self) -> Iterator[Element]:
         """Notes, headers, footers and comments, as paragraphs to follow the body."""
@@ -82,6 +91,8 @@ class _Word:
         """In the body, the ids of another part's links would name other things."""
         links = self._archive.links(name)
         for element in root.iter():
+            if tag(element) == "r" and element.find(".//{*}blip") is not None:
+                element.append(self._text(marks.picture()))
             if tag(element) == "hyperlink" and (found := links.get(link_id(element))):
                 text = "".join(element.itertext())
                 element.append(self._run(marks.link(text, found.target).removeprefix(text)))
@@ -106,6 +117,8 @@ class _Word:
         if (styles := (paragraph_style, run_style)) not in self._looks:
             self._looks[styles] = self._styled(self._styled(Look(), paragraph_style), run_style)
         look = _with(self._looks[styles], own)
+        if own is not None and (shift := own.find(f"{self._w}position")) is not None:
+            look = _shifted(look, attribute(shift, "val"), "".join(run.itertext()))
         children = []
         for child in run:
             if tag(child) == "t":
@@ -156,6 +169,23 @@ class _Word:
         return element
 
 
+def _is_gone(paragraph: Element, w: str) -> bool:
+    """A clause that is wholly removed or hidden takes no number."""
+    mark = paragraph.find(f"{w}pPr/{w}rPr")
+    if mark is None or not any(tag(e) in ("del", "moveFrom", "vanish") and is_on(e) for e in mark):
+        return False
+    return not marks.unmarked("".join(paragraph.itertext())).strip()
+
+
+def _unwrapped(table: Element) -> Iterator[Element]:
+    """anydoc drops the rows that a content control holds, such as a form's repeating lines."""
+    for child in table:
+        if tag(child) in ("sdt", "sdtContent", "customXml"):
+            yield from _unwrapped(child)
+        else:
+            yield child
+
+
 def _with(look: Look, properties: Element | None) -> Look:
     """anydoc sees struck text for itself."""
     for each in properties if properties is not None else ():
@@ -168,6 +198,13 @@ def _with(look: Look, properties: Element | None) -> Look:
             case "rFonts":
                 look = look._replace(font=attribute(each, "ascii", look.font))
     return look
+
+
+def _shifted(look: Look, half_points: str, text: str) -> Look:
+    """A digit or two raised by hand is a power. A longer run was only nudged into line."""
+    if len(text) > 3 or not re.fullmatch(r"-?([4-9]|\d\d+)", half_points):
+        return look
+    return look._replace(raised=int(half_points) > 0, lowered=int(half_points) < 0)
 
 
 def _form_answer(field: Element) -> str | None:

@@ -5,6 +5,7 @@ import email.policy
 from collections.abc import Iterator
 from dataclasses import replace
 from email.message import EmailMessage
+from mimetypes import guess_extension
 
 from sfiles.base.encoding import decode
 from sfiles.documents import marks
@@ -30,7 +31,7 @@ def read(file: File) -> Document:
             is_page = part.get_content_subtype() == "html"
             lines.append(page_text(_text(part)) if is_page else _text(part))
         else:
-            name = part.get_filename() or f"unnamed.{part.get_content_subtype()}"
+            name = part.get_filename() or f"unnamed{guess_extension(part.get_content_type()) or ''}"
             attachments.append(replace(file, name=name, data=_content(part)))
     return replace(marks.document_of(lines), attachments=attachments)
 

@@ -22,10 +22,12 @@ def read(file: File) -> Document:
         if any(archive.beside("", attribute(each, "URI")) in names for each in sealed):
             reason = f"{file.name} is locked by copy protection."
             raise Unreadable(reason, "Tell the user.", "locked")
+    sheets = (name for name in sorted(archive.names) if name.endswith(".css"))
+    sheet = "".join(archive.read(name).decode("utf-8", "replace") for name in sheets)
     lines = []
     for number, name in enumerate(names, 1):
         source = _with_end_tags(decode(archive.read(name)).text)
-        lines += [marks.place(f"section {number}"), page_text(source)]
+        lines += [marks.place(f"section {number}"), page_text(source, sheet=sheet)]
     return marks.document_of(lines)
 
 

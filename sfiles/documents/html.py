@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_lowercase
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,6 +22,9 @@ _BLOCKS = set(
     """.split()  # noqa: SIM905
 )
 _HIDDEN = re.compile(r"display:none|visibility:hidden|mso-hide:all")
+_RAISED = re.compile(r"vertical-align:super|position:relative;top:-0?\.[3-9]\d*em")
+_LOWERED = re.compile(r"vertical-align:sub|position:relative;top:0?\.[1-9]\d*em;vertical-align")
+_FONT = re.compile(r"font-family:['\"]?(\w+)")
 _RULE = re.compile(r"(?<![^{}])([^{}]*)\{([^{}]*)\}")
 # White space that must outlast the folding of the rest.
 _KEPT_SPACE = "\ufdda"
@@ -30,19 +35,19 @@ def read(file: File) -> Document:
     return marks.document_of([page_text(decode(file.data).text, with_links=False)])
 
 
-def page_text(source: str, with_links: bool = True) -> str:
-    """Marked, and not yet settled."""
+def page_text(source: str, with_links: bool = True, sheet: str = "") -> str:
+    """Marked, and not yet settled. `sheet` holds styles from outside the page."""
     page = LexborHTMLParser(source.encode("utf-8", "replace").decode("utf-8"))
     title = page.css_first("head > title")
     text = f"Title: {title.text().strip()}\n" if title and title.text().strip() else ""
-    text += _Page(page, with_links).inside(page.body, Look()) if page.body else ""
+    text += _Page(page, with_links, sheet).inside(page.body, Look()) if page.body else ""
     return re.sub(r" ?\n ?", "\n", re.sub(" +", " ", text)).strip().replace(_KEPT_SPACE, " ")
 
 
 class _Page:
-    def __init__(self, page: LexborHTMLParser, with_links: bool) -> None:
+    def __init__(self, page: LexborHTMLParser, with_links: bool, sheet: str) -> None:
         self._with_links = with_links
-        self._rules = _plain_rules("".join(style.text() for style in page.css("style")))
+        self._rules = _plain_rules(sheet + "".join(style.text() for style in page.css("style")))
 
     def inside(self, parent: LexborNode, look: Look) -> str:
         return "".join(self._node(child, look) for child in parent.iter(include_text=True))
@@ -57,10 +62,13 @@ class _Page:
         style = self._style(node)
         if "hidden" in node.attributes or _HIDDEN.search(style):
             return marks.HIDDEN if node.text().strip() else ""
+        is_run = name not in _BLOCKS
+        font = _FONT.search(f"{style};font-family:{_value(node, 'face')}")
         look = Look(
             struck=look.struck or name in ("s", "del", "strike") or "line-through" in style,
-            raised=look.raised or name == "sup" or "vertical-align:super" in style,
-            lowered=look.lowered or name == "sub" or "vertical-align:sub" in style,
+            raised=look.raised or name == "sup" or (is_run and bool(_RAISED.search(style))),
+            lowered=look.lowered or name == "sub" or (is_run and bool(_LOWERED.search(style))),
+            font=font[1] if font else look.font,
         )
         return self._element(node, name, look)
 
@@ -128,6 +136,7 @@ class _Page:
 
     def _style(self, node: LexborNode) -> str:
         names = [f".{name}" for name in _value(node, "class").split()] + [f"#{node.id}"]
+        names += [f"{node.tag}{name}" for name in names]
         own = _value(node, "style").lower().replace(" ", "")
         return ";".join([own, *(self._rules.get(name, "") for name in names)])
 
@@ -136,6 +145,7 @@ def _with_empty_cells(line: str) -> str:
     return re.sub(r"(?:^|(?<=\| )) (?=\|)", _KEPT_SPACE, line)
 
 
+@lru_cache(maxsize=1)  # a book's pages share one sheet
 def _plain_rules(sheet: str) -> dict[str, str]:
     """The rules for a lone class or id that no other rule, and no kind of screen, could undo."""
     sheet = re.sub(r"/\*.*?(?:\*/|\Z)", "", sheet, flags=re.DOTALL)
@@ -145,7 +155,7 @@ def _plain_rules(sheet: str) -> dict[str, str]:
         between = sheet[counted_to : rule.start()]
         depth, counted_to = depth + between.count("{") - between.count("}"), rule.end()
         for name in map(str.strip, rule[1].split(",")):
-            if not depth and mentions[name] == 1:
+            if not depth and mentions[name.lstrip(ascii_lowercase)] == 1:
                 rules[name] = re.sub(r"\s", "", rule[2].lower())
     return rules
 

@@ -1,7 +1,7 @@
 """Words with their positions on a page, to lines in which a table's columns stay apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,15 +16,16 @@ _MOST_LINES_BETWEEN_ROWS = 2
 _MOST_COLUMNS = 40
 _AMOUNT = re.compile(r"\W*\d[\d\W]*")
 _BULLET = re.compile(r"(?:[^\w\s]|\d{1,2}[.)]|\(?[a-z]\)) ?")
+_SENTENCE_END = re.compile(r"\S \S*[a-z)][.?!] ?$")
 
 
 class Word(NamedTuple):
-    """`text` ends with the space that follows it, if one does. `middle` grows down the page."""
+    """`text` ends with the space that follows it, if one does. `level` is the baseline's depth."""
 
     text: str
     left: float
     right: float
-    middle: float
+    level: float
     height: float
 
 
@@ -35,22 +36,34 @@ class _Cell:
     text: str
     left: float
     right: float
-    middle: float
+    level: float
     height: float
     order: int
 
 
 _Row = list[_Cell]
+# The left and right edge of each.
+Columns = list[tuple[float, float]]
+# Gives those of the page before, for a table that goes on without its heading.
+Earlier = Callable[[], Columns]
 
 
-def laid_out(lines: Sequence[Sequence[Word]]) -> str:
-    """`lines` come in the order that they were drawn."""
+def laid_out(lines: Sequence[Sequence[Word]], earlier: Earlier = list) -> tuple[str, Columns]:
+    """`lines` come in the order that they were drawn. The columns are the last wide table's."""
     cells = [cell for order, line in enumerate(lines) if line for cell in _cells(line, order)]
-    rows = _rows(sorted(cells, key=lambda cell: cell.middle))
+    rows = _rows(sorted(cells, key=lambda cell: cell.level))
     if _is_in_columns(rows):
         rows = _rows(cells)
-    text = marks.settled("\n".join(line for table in _tables(rows) for line in _lines(table)))
-    return "\n".join(line.rstrip() for line in text.splitlines())
+    written: list[str] = []
+    last: Columns = []
+    for table in _tables(rows):
+        columns = _columns(table)
+        if columns and _lacks_heading(table) and _fits(table, before := last or earlier()):
+            columns = before if len(before) >= len(columns) else columns
+        written += _lines(table, columns)
+        last = columns if len(columns) > 2 else last
+    text = marks.settled("\n".join(written))
+    return "\n".join(line.rstrip() for line in text.splitlines()), last
 
 
 def _cells(line: Sequence[Word], order: int) -> Iterator[_Cell]:
@@ -61,7 +74,9 @@ def _cells(line: Sequence[Word], order: int) -> Iterator[_Cell]:
     widest = _WIDEST_STRETCHED_SPACE if is_stretched else WIDEST_SPACE
     cell = _Cell(*line[0], order)
     for word, gap in zip(line[1:], gaps, strict=True):
-        if gap > widest * max(cell.height, word.height):
+        height = max(cell.height, word.height)
+        is_far = gap > widest * height and not _is_between_sentences(cell, word, gap / height)
+        if is_far or abs(word.level - cell.level) > 0.8 * height:
             yield cell
             cell = _Cell(*word, order)
         else:
@@ -69,15 +84,25 @@ def _cells(line: Sequence[Word], order: int) -> Iterator[_Cell]:
     yield cell
 
 
+def _is_between_sentences(before: _Cell, after: Word, width: float) -> bool:
+    """Justified text gives a full stop more room than a space."""
+    return width < 1.4 and after.text[:1].isupper() and bool(_SENTENCE_END.search(before.text))
+
+
 def _extend(cell: _Cell, word: Word | _Cell, gap: float) -> None:
-    text, rise = word.text, (cell.middle - word.middle) / cell.height
-    if word.height < 0.85 * cell.height and rise > 0.08:
+    text, rise = word.text, (cell.level - word.level) / cell.height
+    is_small = word.height < 0.9 * cell.height
+    is_close = gap < 0.15 * cell.height
+    is_script = 0.4 * cell.height < word.height <= cell.height and len(text) < 12
+    if is_script and ((is_small and rise > 0.15) or (is_close and rise > 0.22)):
         text = text.join(marks.RAISED)
-    elif word.height < 0.85 * cell.height and rise < -0.2:
+    elif is_script and is_small and is_close and rise < -0.05:
         text = text.join(marks.LOWERED)
-    elif word.height > cell.height:
-        cell.middle, cell.height = word.middle, word.height
-    is_apart = gap > 0.15 * cell.height and not marks.unmarked(cell.text).endswith(" ")
+    elif not is_small:
+        if cell.height < 0.9 * word.height and rise < -0.2 and len(cell.text) < 4:
+            cell.text = cell.text.join(marks.RAISED)  # a footnote's number
+        cell.level, cell.height = word.level, word.height
+    is_apart = not is_close and not cell.text.rstrip(marks.ENDS).endswith(" ")
     cell.text += " " + text if is_apart else text
     cell.left, cell.right = min(cell.left, word.left), max(cell.right, word.right)
 
@@ -86,9 +111,7 @@ def _rows(cells: list[_Cell]) -> list[_Row]:
     rows: list[_Row] = []
     for cell in cells:
         last = rows[-1][-1] if rows else None
-        if last and abs(cell.middle - rows[-1][0].middle) < _SAME_ROW * max(
-            cell.height, last.height
-        ):
+        if last and abs(cell.level - rows[-1][0].level) < _SAME_ROW * max(cell.height, last.height):
             rows[-1].append(cell)
         else:
             rows.append([cell])
@@ -137,11 +160,25 @@ def _joined(row: _Row) -> _Row:
     return cells
 
 
-def _lines(table: list[_Row]) -> Iterator[str]:
-    columns = _columns(table)
+def _lacks_heading(table: list[_Row]) -> bool:
+    return any(_AMOUNT.fullmatch(cell.text) for cell in table[0][1:])
+
+
+def _fits(table: list[_Row], columns: Columns) -> bool:
+    """Whether each cell stands in one of the columns, and no two of a row in the same."""
+    for row in (row for row in table if len(row) > 1):
+        places = [_under(columns, cell) for cell in row]
+        if any(len(at) != 1 for at in places) or len({at[0] for at in places}) < len(row):
+            return False
+    return True
+
+
+def _lines(table: list[_Row], columns: Columns) -> Iterator[str]:
+    # A form's boxes make many columns, and no row comes near to filling them.
+    is_scattered = len(columns) > min(_MOST_COLUMNS, max([10, *(1.4 * len(row) for row in table)]))
     for row in table:
         is_heading = len(row) == 1 and (not columns or row[0].left < columns[0][1])
-        if is_heading or len(columns) > _MOST_COLUMNS:
+        if is_heading or is_scattered:
             yield " | ".join(cell.text.strip() for cell in row)
             continue
         texts = [""] * len(columns)
@@ -151,9 +188,9 @@ def _lines(table: list[_Row]) -> Iterator[str]:
         yield " | ".join(map(marks.cell, texts))
 
 
-def _columns(table: list[_Row]) -> list[tuple[float, float]]:
+def _columns(table: list[_Row]) -> Columns:
     """The fullest rows set the columns, so that a cell which spans two cannot fuse them."""
-    columns: list[tuple[float, float]] = []
+    columns: Columns = []
     rows = [row for row in table if len(row) > 1]
     for row in sorted(rows, key=len, reverse=True):
         for cell in row:
@@ -168,15 +205,13 @@ def _columns(table: list[_Row]) -> list[tuple[float, float]]:
     return _under_headings(columns, rows) if len(rows) > 1 else columns
 
 
-def _under_headings(
-    columns: list[tuple[float, float]], rows: list[_Row]
-) -> list[tuple[float, float]]:
+def _under_headings(columns: Columns, rows: list[_Row]) -> Columns:
     """A heading set to the left and its figures set to the right are one column."""
-    heading = max(rows[:4], key=len)
+    heading = max((row for row in rows[:12] if not _lacks_heading([row])), key=len, default=[])
     headed = {at for cell in heading for at in _under(columns, cell)}
     others = (cell for row in rows if row is not heading for cell in row)
     filled = {at for cell in others for at in _under(columns, cell)}
-    merged: list[tuple[float, float]] = []
+    merged: Columns = []
     for at, (left, right) in enumerate(columns):
         if at not in headed and at - 1 in headed - filled:
             left = merged.pop()[0]
@@ -184,12 +219,12 @@ def _under_headings(
     return merged
 
 
-def _under(columns: list[tuple[float, float]], cell: _Cell) -> list[int]:
+def _under(columns: Columns, cell: _Cell) -> list[int]:
     return [
         at for at, (left, right) in enumerate(columns) if left <= cell.right and cell.left <= right
     ]
 
 
-def _nearest(columns: list[tuple[float, float]], left: float, right: float) -> int:
+def _nearest(columns: Columns, left: float, right: float) -> int:
     distances = [max(start - right, left - end) for start, end in columns]
     return distances.index(min(distances))

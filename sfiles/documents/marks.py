@@ -15,6 +15,7 @@ from sfiles.documents.symbols import in_font, without_font
 STRUCK = "\ufdd0", "\ufdd1"
 RAISED = "\ufdd2", "\ufdd3"
 LOWERED = "\ufdd4", "\ufdd5"
+ENDS = STRUCK[1] + RAISED[1] + LOWERED[1]
 # What stands where text was hidden or a change was tracked, so that a note can say so.
 HIDDEN, TRACKED = "\ufdd6", "\ufdd7"
 TAB = "\ufdd8"

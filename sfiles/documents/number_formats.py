@@ -32,6 +32,7 @@ _TESTS = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt},
     **{">=": operator.ge, "=": operator.eq, "<>": operator.ne},
 }
+SIGN = re.compile(r"[-−–(▲△]|[CD][Rr]")
 _DIGITS = ("0", "#", "?")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _DAY = 86400
@@ -51,21 +52,31 @@ class _Section:
 
 def number_cell(value: float, code: str, from_1904: bool = False) -> Cell:
     if code in ("", "General", "@") or not math.isfinite(value):
-        return Cell(value, f"{value:.15g}")  # a spreadsheet's own precision: 0.1 + 0.2 is 0.3
+        return Cell(value, _general(value))
     sections = _sections(code)
     try:
-        if re.search(r"[ymdhs]", sections[0].signs):
+        if re.search(r"[ymdhs]", sections[0].signs) and not re.match(
+            r"[^s]*[0#]", sections[0].signs
+        ):
             return _time_cell(value, sections[0].signs, from_1904)
     except OverflowError:
         return number_cell(value, "")
     section = _chosen(sections, value)
-    number = Decimal(f"{abs(value):.15g}") * section.scale
+    number = Decimal(_general(abs(value))) * section.scale
     shown = (section.before + _digits(number, section.pattern) + section.after).strip()
     # A negative number that is told by its colour alone, or not at all, still gets its sign.
-    is_signed = section is not sections[0] and re.search(r"[-−–(▲△]|[CD][Rr]", shown)
+    is_signed = section is not sections[0] and SIGN.search(shown)
     if value < 0 and not is_signed and section.pattern:
         shown = "-" + shown
-    return Cell(value, shown or f"{value:.15g}")
+    return Cell(value, shown or _general(value))
+
+
+def _general(value: float) -> str:
+    """At a spreadsheet's own precision, where 0.1 + 0.2 is 0.3. A card's number stays whole."""
+    if 10**15 <= abs(value) < 2**53:
+        return f"{value:.0f}"
+    text = f"{value:.15g}"
+    return f"{Decimal(text):f}" if 1e-10 < abs(value) < 1e-4 else text
 
 
 @lru_cache(maxsize=1024)
@@ -122,7 +133,7 @@ def _digits(number: Decimal, pattern: tuple[str, ...]) -> str:
     if not pattern:
         return ""
     if "general" in plain:
-        return f"{float(number):.15g}"
+        return _general(float(number))
     if "/" in plain and "?" in plain:
         return _fraction(number, plain, has_whole=len(plain.partition("/")[0].strip()) > 1)
     decimals = re.sub(r"[^0#?]", "", plain.partition("e")[0].partition(".")[2])
@@ -139,7 +150,7 @@ def _whole(digits: str, slots: tuple[str, ...]) -> str:
     """Filled from the right, with any text between the slots, as in a phone number."""
     if "," in slots:
         return f"{int(digits):,}"
-    left, text = list(digits.lstrip("0") if "0" in slots else digits), ""
+    left, text = list(digits.lstrip("0") if "0" in slots or "?" in slots else digits), ""
     for slot in reversed(slots):
         if slot not in _DIGITS:
             text = _literal(slot) + text
@@ -161,18 +172,19 @@ def _fraction(number: Decimal, pattern: str, has_whole: bool) -> str:
 
 
 def _time_cell(days: float, signs: str, from_1904: bool) -> Cell:
-    span = datetime.timedelta(seconds=round(days * _DAY))
+    places = min(signs.count("0"), 3)
+    span = datetime.timedelta(seconds=round(days * _DAY, places))
     if re.search(r"[yd]", signs) or not re.search(r"[hs\[]", signs):
         # Excel believes in 29 February 1900.
         start = datetime.datetime(1899, 12, 31 if days < 60 else 30)
         return moment_cell((datetime.datetime(1904, 1, 1) if from_1904 else start) + span)
     if "[" not in signs and days >= 1:
-        span = datetime.timedelta(seconds=span.seconds)
-    minutes, seconds = divmod(abs(round(span.total_seconds())), 60)
+        span = span - datetime.timedelta(days=span.days)
+    minutes, seconds = divmod(abs(int(span.total_seconds())), 60)
     shown = (
         f"{'-' if days < 0 else ''}{minutes // 60:0{2 if 'hh' in signs else 1}}:{minutes % 60:02}"
     )
     if "s" in signs:
-        shown += f":{seconds:02}"
+        shown += f":{seconds:02}" + f"{abs(span).microseconds / 10**6:.{places}f}"[1:]
     is_duration = "[" in signs or days < 0
     return Cell(span if is_duration else (datetime.datetime.min + span).time(), shown)

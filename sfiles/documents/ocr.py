@@ -92,7 +92,8 @@ def _words(program: str, picture: bytes, seconds: float) -> list[_Found]:
     ).stdout.decode("utf-8", "replace")
     words = []
     for row in (line.split("\t") for line in table.splitlines()[1:]):
-        if text := "".join(row[11:]).strip():
+        # A table's upright rules are taken for letters.
+        if text := "".join(row[11:]).strip("| "):
             left, top, width, height = map(int, row[6:10])
             centre = complex(left + width / 2, top + height / 2)
             words.append(_Found(tuple(row[2:5]), centre, width, height, float(row[10]), text))
@@ -110,7 +111,7 @@ def _text(words: list[_Found]) -> str:
     if not clear:
         return ""
     upright = _direction(clear).conjugate()
-    text = laid_out([_straightened(line, upright) for line in clear])
+    text, _ = laid_out([_straightened(line, upright) for line in clear])
     unclear = len(lines) - len(clear)
     return text + (f"\n[{counted(unclear, 'unclear line')} left out]" if unclear else "")
 

@@ -9,7 +9,7 @@ from sfiles.documents import marks
 from sfiles.documents.archive import attribute, tag
 from sfiles.documents.document import Document, File
 from sfiles.documents.marks import Look
-from sfiles.documents.number_formats import number_cell
+from sfiles.documents.number_formats import SIGN, number_cell
 from sfiles.documents.opendocument import OpenDocument, repeats
 from sfiles.documents.sheets import (
     COLUMNS,
@@ -116,5 +116,7 @@ def _cell(settings: dict[str, str], marked: str) -> Cell:
     if "boolean-value" in settings:
         return Cell(settings["boolean-value"] == "true", shown or settings["boolean-value"])
     if "value" in settings:
-        return Cell(float(settings["value"]), shown or settings["value"])
+        value, shown = float(settings["value"]), shown or settings["value"]
+        # A negative number may be told by its colour alone.
+        return Cell(value, f"-{shown}" if value < 0 and not SIGN.search(shown) else shown)
     return text_cell(marks.unmarked(marked), marked)

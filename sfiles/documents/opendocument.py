@@ -17,6 +17,8 @@ _MANIFEST = "META-INF/manifest.xml"
 _SIGNS = {"tab": "\t", "line-break": "\n", "change": marks.TRACKED, "change-end": marks.TRACKED}
 _SHAPES = {"frame", "custom-shape", "g", "rect", "ellipse", "caption"}
 _MOST_REPEATS = 100
+# Stands for a slide's number until the slide is drawn.
+_FILLER = "<number>"
 
 
 class OpenDocument:
@@ -146,7 +148,7 @@ class OpenDocument:
         name = tag(element)
         if name == "s":
             return " " * min(int(attribute(element, "c", "1")), _MOST_REPEATS)
-        if name in _SIGNS or name in ("number", "ruby-text", "script"):
+        if name in _SIGNS or name in ("number", "ruby-text", "script") or element.text == _FILLER:
             return _SIGNS.get(name, "")
         if name in _SHAPES:
             return self.shape(element)

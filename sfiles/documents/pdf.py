@@ -1,6 +1,7 @@
 """A PDF's pages as text, and as pictures."""
 
 import ctypes
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from pypdfium2 import raw
 from sfiles.documents import marks
 from sfiles.documents.document import Document, File, Part, damaged, locked
 from sfiles.documents.image import LONGEST_SIDE, SCAN_SIDE, encoded, for_recognition
-from sfiles.documents.ocr import scan_part
+from sfiles.documents.layout import Columns
+from sfiles.documents.ocr import RECOGNISED, scan_part
 from sfiles.documents.pdf_annotations import annotations, remarks
 from sfiles.documents.pdf_text import Box, page_text
 
@@ -22,23 +24,30 @@ _FEWEST_LETTERS = 30
 _LONGEST_STAMP = 600
 _SCAN_SHARE, _PICTURE_SHARE = 0.4, 0.02
 _THICKEST_RULE = 3
+_MOST_PAGES_BACK = 30
+# A font that does not say which letters it draws gives its own codes, and these for its spaces.
+_NO_LETTER = re.compile("[\0-\x08\x0b-\x1f\ufffd]")
+_GARBLED = "[some text above is garbled: its font does not say which letters it draws]"
 
 
 @dataclass
 class _Drawn:
-    """What is on a page. `pictures` is the share of it that they cover."""
+    """What is on a page. `pictures` is the share of it that they cover.
+
+    `is_recognised` says that it is a scan over which a scanner has laid its text, unseen.
+    """
 
     texts: int = 0
     others: int = 0
     pictures: float = 0
+    is_recognised: bool = False
     rules: list[Box] = field(default_factory=list)
 
 
 def read(file: File) -> Document:
     with opened(file.name, file.data) as pdf:
-        return Document(
-            [page_part(pdf, n, file.deadline) for n in range(1, len(pdf) + 1)], notes(pdf)
-        )
+        pages = Pages(pdf)
+        return Document([pages.part(n, file.deadline) for n in range(1, len(pdf) + 1)], notes(pdf))
 
 
 @contextmanager
@@ -57,16 +66,50 @@ def notes(pdf: Any) -> list[str]:
     return [f"Attached files are left out: {', '.join(names)}."] if names else []
 
 
-def page_part(pdf: Any, number: int, deadline: float) -> Part:
-    place = f"page {number}"
-    with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as letters:
-        drawn = _drawn(page)
-        said, struck = remarks(pdf, page, letters)
-        text = page_text(letters, drawn.texts, drawn.rules + struck)
-    typed = "\n".join(filter(None, [text, *said]))
-    if _is_scan(drawn, len(text)):
-        return scan_part(place, typed, partial(_scan, pdf, number), deadline)
-    return Part(place, f"{typed}\n{marks.picture()}" if drawn.pictures > _PICTURE_SHARE else typed)
+class Pages:
+    """Remembers each page's columns, as a table may go on over the next without its heading."""
+
+    def __init__(self, pdf: Any) -> None:
+        self._pdf = pdf
+        self._columns: dict[int, Columns] = {0: []}
+
+    def part(self, number: int, deadline: float) -> Part:
+        place = f"page {number}"
+        text, said, drawn = self._read(number, _MOST_PAGES_BACK)
+        text, garbled = _NO_LETTER.subn(" ", text)
+        if garbled > max(5, len(text) / 12):
+            return scan_part(
+                place, "\n".join(said), partial(self._scan, number, with_typed=True), deadline
+            )
+        typed = "\n".join(filter(None, [text, _GARBLED if garbled > 20 else "", *said]))
+        if drawn.is_recognised and text:
+            return Part(place, typed, RECOGNISED, is_scan=True)
+        if _is_scan(drawn, len(text)):
+            return scan_part(place, typed, partial(self._scan, number, with_typed=False), deadline)
+        has_picture = drawn.pictures > _PICTURE_SHARE
+        return Part(place, f"{typed}\n{marks.picture()}" if has_picture else typed)
+
+    def _read(self, number: int, pages_back: int) -> tuple[str, list[str], _Drawn]:
+        def earlier() -> Columns:
+            if number - 1 not in self._columns and pages_back:
+                self._read(number - 1, pages_back - 1)
+            return self._columns.get(number - 1, [])
+
+        with closing(self._pdf[number - 1]) as page, closing(page.get_textpage()) as letters:
+            drawn = _drawn(page)
+            said, struck = remarks(self._pdf, page, letters)
+            rules = drawn.rules + struck
+            text, self._columns[number] = page_text(letters, drawn.texts, rules, earlier)
+        return text, said, drawn
+
+    def _scan(self, number: int, with_typed: bool) -> bytes:
+        """Typed text that is known already is left off, as it may lie across the scan's own."""
+        with closing(self._pdf[number - 1]) as page:
+            for each in () if with_typed else page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+                raw.FPDFTextObj_SetTextRenderMode(each, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+            scale = min(4, SCAN_SIDE / max(page.get_size()))
+            bitmap = page.render(scale, draw_annots=False, may_draw_forms=False, grayscale=True)
+            return for_recognition(bitmap.to_pil())
 
 
 def is_form(pdf: Any) -> bool:
@@ -86,16 +129,6 @@ def picture(pdf: Any, number: int) -> bytes:
         return encoded(page.render(scale=scale).to_pil())
 
 
-def _scan(pdf: Any, number: int) -> bytes:
-    """Without the typed text, which is known already and may lie across the scan's own."""
-    with closing(pdf[number - 1]) as page:
-        for each in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
-            raw.FPDFTextObj_SetTextRenderMode(each, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
-        scale = min(4, SCAN_SIDE / max(page.get_size()))
-        bitmap = page.render(scale=scale, draw_annots=False, may_draw_forms=False, grayscale=True)
-        return for_recognition(bitmap.to_pil())
-
-
 def _is_scan(drawn: _Drawn, letters: int) -> bool:
     if not letters:
         return bool(drawn.pictures or drawn.others)
@@ -111,6 +144,9 @@ def _drawn(page: Any) -> _Drawn:
     for index in range(raw.FPDFPage_CountObjects(page.raw)):
         _note(drawn, raw.FPDFPage_GetObject(page.raw, index), unmoved)
     drawn.pictures /= max(1, width * height)
+    if drawn.pictures > _SCAN_SHARE:
+        modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+        drawn.is_recognised = raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
     return drawn
 
 

@@ -3,9 +3,11 @@
 import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from pypdfium2 import raw
 
+from sfiles.base.display import shortened
 from sfiles.documents import marks
 from sfiles.documents.pdf_text import Box
 
@@ -35,12 +37,14 @@ def annotations(page: Any) -> Iterator[tuple[int, Any]]:
 def remarks(pdf: Any, page: Any, letters: Any) -> tuple[list[str], list[Box]]:
     """A line for each, and the rules with which some strike text out."""
     lines, rules = [], []
+    unticked: list[str] = []
     for kind, annotation in annotations(page):
         is_unseen = raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN
         if is_unseen or kind in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
             continue
         if kind == raw.FPDF_ANNOT_WIDGET:
             lines.append(_answer(pdf.formenv, annotation))
+            unticked += _unticked(pdf.formenv, annotation)
             continue
         areas = list(_areas(annotation))
         if kind == raw.FPDF_ANNOT_STRIKEOUT:
@@ -50,6 +54,9 @@ def remarks(pdf: Any, page: Any, letters: Any) -> tuple[list[str], list[Box]]:
         if said or kind in _KINDS:
             label = _KINDS.get(kind, "note") + (f' "{covered}"' if covered else "")
             lines.append(marks.cell(f"[{label}] {said}"))
+    # On a blank form, that no box is ticked is not worth the room.
+    if unticked and any(line.startswith("[answer]") for line in lines):
+        lines.append(shortened(marks.cell(f"[not ticked] {'; '.join(unticked)}"), 300))
     return list(dict.fromkeys(filter(None, lines))), rules
 
 
@@ -62,12 +69,22 @@ def _answer(form: Any, widget: Any) -> str:
     answer = _text(raw.FPDFAnnot_GetFormFieldValue, form, widget)
     if raw.FPDFAnnot_GetFormFieldType(form, widget) in _BOXES:
         is_ticked = raw.FPDFAnnot_IsChecked(form, widget)
-        answer = f"{marks.tick_box(True)} {answer}" if is_ticked else ""
+        name = unquote(answer.replace("#", "%"))  # a PDF name escapes its bytes with #
+        answer = f"{marks.tick_box(True)} {name}" if is_ticked else ""
     elif raw.FPDFAnnot_GetFormFieldFlags(form, widget) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
         answer = ""
+    return marks.cell(f"[answer] {_name(form, widget)}: {answer}") if answer.strip() else ""
+
+
+def _unticked(form: Any, widget: Any) -> list[str]:
+    is_box = form and raw.FPDFAnnot_GetFormFieldType(form, widget) == raw.FPDF_FORMFIELD_CHECKBOX
+    is_off = is_box and _text(raw.FPDFAnnot_GetFormFieldValue, form, widget) in ("", "Off")
+    return [_name(form, widget)] if is_off else []
+
+
+def _name(form: Any, widget: Any) -> str:
     name = _text(raw.FPDFAnnot_GetFormFieldAlternateName, form, widget)
-    name = name or _text(raw.FPDFAnnot_GetFormFieldName, form, widget).rpartition(".")[2]
-    return marks.cell(f"[answer] {name[:120]}: {answer}") if answer.strip() else ""
+    return (name or _text(raw.FPDFAnnot_GetFormFieldName, form, widget).rpartition(".")[2])[:120]
 
 
 def _areas(annotation: Any) -> Iterator[tuple[float, float, float, float]]:

@@ -4,6 +4,7 @@ Most pages are plain lines, one under the other, and pdfium's text is right as i
 where each word stands costs several times as much, so only the other pages get that.
 """
 
+import cmath
 import heapq
 import math
 import re
@@ -15,13 +16,16 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from sfiles.documents import marks
-from sfiles.documents.layout import WIDEST_SPACE, Word, laid_out
+from sfiles.documents.layout import WIDEST_SPACE, Columns, Earlier, Word, laid_out
 
 # pdfium puts one of these in place of a hyphen at a line's end, and leaves out the break.
 _HYPHEN = "\ufffe\x02"
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*(?<=\S)[{_HYPHEN}]?|\S")
 _WORD = re.compile(r"(\S+) ?")
 _LINES_SAMPLED = 3
+_LINE_HEIGHT = 1.15
+# The level of a letter that does not run the page's way, as in a watermark or a margin's note.
+_ASKEW = math.inf
 
 
 class Box(NamedTuple):
@@ -29,19 +33,24 @@ class Box(NamedTuple):
 
     left: float
     right: float
-    middle: float
+    level: float
     height: float
 
 
-def page_text(letters: Any, runs: int, rules: list[Box]) -> str:
+def page_text(letters: Any, runs: int, rules: list[Box], earlier: Earlier) -> tuple[str, Columns]:
     """`runs` counts the pieces that the text was drawn in. `rules` may strike some of it out."""
     page = _Page(letters, rules)
     lines = [found.span() for found in _LINE.finditer(page.text)]
+    columns: Columns = []
     if runs <= len(lines) and page.is_plain(lines):
         text = marks.settled("\n".join(page.text[start:end] for start, end in lines))
     else:
-        text = laid_out([list(page.words(*line)) for line in lines])
-    return text.replace("\ufffe", "-").replace("\x02", "-")
+        words = [list(page.words(*line)) for line in lines]
+        upright = [[word for word in line if word.level != _ASKEW] for line in words]
+        askew = ("".join(word.text for word in line if word.level == _ASKEW) for line in words)
+        text, columns = laid_out(upright, earlier)
+        text = "\n".join(filter(None, [text, *(marks.settled(line).strip() for line in askew)]))
+    return text.replace("\ufffe", "-").replace("\x02", "-"), columns
 
 
 class _Page:
@@ -53,16 +62,15 @@ class _Page:
         if len(self.text) != count:  # so that an index means the same here as to pdfium
             codes = (raw.FPDFText_GetUnicode(self._letters, index) for index in range(count))
             self.text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
-        angles = [
-            raw.FPDFText_GetCharAngle(self._letters, self._letter_from(count * n // 4))
-            for n in (1, 2, 3)
-        ]
-        self._turns = round(max(0, sorted(angles)[1]) / (math.pi / 2)) % 4
-        self._rules = sorted(rules, key=_middle) if not self._turns else []
+        self._levels: dict[tuple[float, float], tuple[float, float]] = {}
+        samples = (self._placing(self._letter_from(count * n // 4)) for n in (1, 2, 3))
+        turns = sorted(round(cmath.phase(along) / (math.pi / 2)) % 4 for _, along, _ in samples)
+        self._turns = turns[1]
+        self._rules = sorted(rules, key=_level) if not self._turns else []
 
     def is_plain(self, lines: list[tuple[int, int]]) -> bool:
         boxes = [_around(self._box(start), self._box(end - 1)) for start, end in lines]
-        if any(b.middle - a.middle < 0.7 * a.height for a, b in pairwise(boxes)):
+        if not all(0.7 * a.height < b.level - a.level < _ASKEW for a, b in pairwise(boxes)):
             return False
         if self._rules and any(map(self._crossing, boxes)):
             return False
@@ -85,7 +93,9 @@ class _Page:
             # A raised digit is often followed by a comma or a full stop.
             if len(found[1]) > 2 and found[1][-2].isdigit() and not found[1][-1].isalnum():
                 last = self._box(found.end(1) - 2)
-            if last.middle != first.middle or (self._rules and self._crossing(box)):
+            if _ASKEW in (first.level, last.level):
+                yield Word(found[0], *box._replace(level=_ASKEW))
+            elif abs(last.level - first.level) > 0.3 or (self._rules and self._crossing(box)):
                 yield from self._pieces(found)
             else:
                 yield Word(found[0], *box)
@@ -93,7 +103,7 @@ class _Page:
     def _pieces(self, word: re.Match[str]) -> Iterator[Word]:
         """A word of which a part is raised, lowered or struck out."""
         letters = [(index, self._box(index)) for index in range(*word.span(1))]
-        looks = groupby(letters, lambda each: (round(each[1].middle), self._is_struck(each[1])))
+        looks = groupby(letters, lambda each: (round(each[1].level, 1), self._is_struck(each[1])))
         for (_, is_struck), run in looks:
             indexes, boxes = zip(*run, strict=True)
             end = word.end() if indexes[-1] + 1 == word.end(1) else indexes[-1] + 1
@@ -108,8 +118,8 @@ class _Page:
 
     def _crossing(self, box: Box) -> list[Box]:
         """The rules through the middle of a box: not an underline, and not a table's border."""
-        first = bisect_left(self._rules, box.middle - 0.12 * box.height, key=_middle)
-        last = bisect_right(self._rules, box.middle + 0.18 * box.height, key=_middle)
+        first = bisect_left(self._rules, box.level - 0.4 * box.height, key=_level)
+        last = bisect_right(self._rules, box.level - 0.1 * box.height, key=_level)
         return [r for r in self._rules[first:last] if r.left < box.right and box.left < r.right]
 
     def _letter_from(self, index: int) -> int:
@@ -123,12 +133,30 @@ class _Page:
         left, right, top, bottom = rect.left, rect.right, -rect.top, -rect.bottom
         for _ in range(self._turns):
             left, right, top, bottom = top, bottom, -right, -left
-        return Box(left, right, (top + bottom) / 2, bottom - top or 1)
+        if (top, bottom) not in self._levels:
+            self._levels[top, bottom] = self._level_and_height(index, bottom - top or 1)
+        return Box(left, right, *self._levels[top, bottom])
+
+    def _level_and_height(self, index: int, drawn: float) -> tuple[float, float]:
+        """From the baseline and the font's size, as in some fonts a letter's box hugs its ink."""
+        origin, along, scale = self._placing(index)
+        turn = (-1j) ** self._turns
+        if abs(cmath.phase(along * turn)) > 0.2:
+            return _ASKEW, drawn
+        height = _LINE_HEIGHT * scale * raw.FPDFText_GetFontSize(self._letters, index)
+        # A font that draws its own letters may give any size.
+        return (origin * turn).imag, height if 0.3 * drawn < height < 20 * drawn else drawn
+
+    def _placing(self, index: int) -> tuple[complex, complex, float]:
+        """Where a letter's run starts, which way it goes, and how much it is enlarged."""
+        raw.FPDFText_GetMatrix(self._letters, index, to := raw.FS_MATRIX())
+        along = complex(to.a, -to.b) or 1
+        return complex(to.e, -to.f), along, abs(to.a * to.d - to.b * to.c) / abs(along)
 
 
 def _around(first: Box, last: Box) -> Box:
-    return Box(min(first.left, last.left), max(first.right, last.right), first.middle, first.height)
+    return Box(min(first.left, last.left), max(first.right, last.right), first.level, first.height)
 
 
-def _middle(box: Box) -> float:
-    return box.middle
+def _level(box: Box) -> float:
+    return box.level

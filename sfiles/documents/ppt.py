@@ -4,7 +4,10 @@ from sfiles.documents import marks
 from sfiles.documents.document import Document, File
 from sfiles.documents.oxide_text import lines_of, sections_of
 
-_NOTE = "Any charts and comments in this old format are left out."
+_NOTE = (
+    "From this old format, charts and comments are left out, struck text is not marked, "
+    "and a table may come one cell a line, without its columns."
+)
 
 
 def read(file: File) -> Document:

@@ -92,6 +92,11 @@ class _Speller:
             group.look, group.is_deleted = Look(), False
         elif name in ("super", "sub", "nosupersub"):
             group.look = group.look._replace(raised=name == "super", lowered=name == "sub")
+        elif name in ("up", "dn"):
+            is_far = int(token["number"] or 6) > 3  # half points
+            raised, lowered = is_far and name == "up", is_far and name == "dn"
+            if is_far:
+                group.look = group.look._replace(raised=raised, lowered=lowered)
         elif name == "v":
             group.look = group.look._replace(hidden=is_on)
         elif name == "f":

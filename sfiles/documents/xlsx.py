@@ -33,6 +33,8 @@ from sfiles.documents.sheets import (
 _TRUE = ("1", "true")
 _DIGITS = "0123456789"
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+# A printed page's place, font, colour, size or number.
+_PRINT_CODE = re.compile(r'(?:Page )?&P|&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 _STALE = "Formulas show their saved values, which this file marks as not worked out yet."
 
 
@@ -89,6 +91,9 @@ class _Book:
                 case "col" if element.get("hidden") in _TRUE:
                     first, last = int(element.get("min", 1)), int(element.get("max", 0))
                     sheet.hidden_columns.update(range(first - 1, min(last, COLUMNS)))
+                case "oddHeader" | "oddFooter":
+                    if text := marks.cell(_PRINT_CODE.sub(" ", element.text or "")):
+                        sheet.drawings.append(f"printed {tag(element)[3:].lower()}: {text}")
                 case "mergeCell":
                     sheet.merged.append(element.get("ref", ""))
 
@@ -136,7 +141,7 @@ class _Book:
 def _streamed(data: bytes) -> Iterator[Element]:
     """Each element as it ends. Rows and strings are then emptied, as there may be millions."""
     for _, element in ElementTree.iterparse(io.BytesIO(data)):
-        if element.tag.endswith(("}row", "}si", "}col", "}mergeCell")):
+        if element.tag.endswith(("}row", "}si", "}col", "}mergeCell", "}oddHeader", "}oddFooter")):
             yield element
             element.clear()
 

@@ -101,7 +101,7 @@ def _placed(part: Part, lines: list[str]) -> list[str]:
     """A line that is shown without its heading says where it stands."""
     if not part.place:
         return lines
-    place = part.place + (", hidden" if "hidden" in part.about.partition("(")[0] else "")
+    place = part.place + re.sub(r", columns A to \w+$", "", part.about)
     return [lines[0], *(f"{line}  ({place})" for line in lines[1:])]
 
 

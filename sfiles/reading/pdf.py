@@ -4,13 +4,12 @@ import math
 import re
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
 
 from sfiles.access.gate import Checked
 from sfiles.base.pages import parse_pages
 from sfiles.documents.document import Part
 from sfiles.documents.ocr import NO_TIME, UNREAD
-from sfiles.documents.pdf import is_form, notes, opened, page_part, picture
+from sfiles.documents.pdf import Pages, is_form, notes, opened, picture
 from sfiles.reading.lines import blocks_of
 from sfiles.reading.paging import PAGE_LINES, Reading, Source, Wanted, page
 from sfiles.reading.scans import scan_notices
@@ -26,10 +25,11 @@ def read_pdf(
 ) -> Reading:
     with file.open() as stream, opened(str(file), stream) as pdf:
         asked = parse_pages(pages, len(pdf))
+        book = Pages(pdf)
         if wanted.containing:
             taken = asked[:_MOST_FILTERED]
             wanted = replace(wanted, containing=" ".join(wanted.containing.split()) or " ")
-            parts = {number: page_part(pdf, number, deadline) for number in taken}
+            parts = {number: book.part(number, deadline) for number in taken}
             lines = [
                 f"({part.place}{', recognised' if part.is_scan else ''}) {line}"
                 for part in parts.values()
@@ -40,7 +40,7 @@ def read_pdf(
                 notices.insert(0, f"Scanned pages were not searched: {_spelled(unread)}.")
         else:
             taken = asked[-MOST_PAGES:] if wanted.tail else asked[:MOST_PAGES]
-            parts = _gathered(pdf, taken, budget if wanted == Wanted() else None, deadline)
+            parts = _gathered(book, taken, budget if wanted == Wanted() else None, deadline)
             taken, lines = list(parts), [line for part in parts.values() for line in part.lines()]
             notices = scan_notices(parts.values(), with_pictures=True)
         if is_form(pdf):
@@ -59,12 +59,14 @@ def read_pdf(
         return Reading(text, tuple(picture(pdf, number) for number in scans))
 
 
-def _gathered(pdf: Any, numbers: list[int], budget: int | None, deadline: float) -> dict[int, Part]:
+def _gathered(
+    book: Pages, numbers: list[int], budget: int | None, deadline: float
+) -> dict[int, Part]:
     """With a budget, as many pages as fit whole."""
     parts: dict[int, Part] = {}
     size, lines, scans = _FRAME, 0, 0
     for number in numbers:
-        part = page_part(pdf, number, deadline if scans < MOST_PICTURES else -math.inf)
+        part = book.part(number, deadline if scans < MOST_PICTURES else -math.inf)
         size += sum(len(line) + 5 for line in part.lines())
         lines += len(part.lines())
         scans += part.is_scan
