@@ -143,7 +143,9 @@ class Applier:
             done = [replace(part, remark="") for part in parts]
             if state == "applied":
                 done = [
-                    replace(part, steps=intent.steps, backup=intent.backup)
+                    replace(
+                        part, steps=intent.steps, backup=intent.backup, with_task=len(parts) > 1
+                    )
                     for part, intent in zip(done, intents, strict=True)
                 ]
             self.settle(done, state, news, [intent.backup for intent in intents])

@@ -71,7 +71,7 @@ class View:
     requests: tuple[Request, ...]
     auto: AutoApply | None
     undoable: int | None  # what a bare undo would reverse
-    undoable_task: int | None  # its task, if several parts of that are in effect
+    undoable_task: int | None  # its task, if that was applied as one and so is undone as one
     connection: Connection
     model_needs_message: bool  # there is news, and no call is waiting to carry it
 
@@ -86,7 +86,6 @@ def view(parts: Uses) -> View:
     rules, last = parts.gate.rules.all, parts.queue.last_applied()
     overlaps = parts.staging.overlaps()
     waiting = tuple(_waiting(parts, p, overlaps.get(p.number, ())) for p in parts.queue.waiting)
-    has_siblings = last and len(parts.queue.numbers_in_task(last.task, "applied")) > 1
     return View(
         waiting=waiting,
         tasks=_tasks(waiting),
@@ -98,7 +97,7 @@ def view(parts: Uses) -> View:
         requests=tuple(parts.requests),
         auto=parts.auto.current(),
         undoable=last.number if last else None,
-        undoable_task=last.task if last and has_siblings else None,
+        undoable_task=last.task if last and last.with_task else None,
         connection=replace(parts.connection),
         model_needs_message=parts.news.is_pending() and not parts.connection.waiting_calls,
     )

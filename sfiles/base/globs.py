@@ -1,7 +1,7 @@
 """Globs as a model types them. Letter case never matters, and no pattern can be made to hang."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -66,6 +66,17 @@ def expand(pattern: str, folder: Path, names_in: Callable[[Path], Iterable[str]]
 
     globs = map(Glob, islice(plain_globs(pattern), MOST_FORMS))
     return walk(folder, [(glob, glob.start) for glob in globs])
+
+
+def fits(pattern: str, names: Sequence[str]) -> bool:
+    """Whether `expand` would give the path with these names, or a folder that holds it."""
+    for glob in map(Glob, islice(plain_globs(pattern), MOST_FORMS)):
+        reached = glob.start
+        for name in names:
+            if glob.ends_with(reached := glob.open_to(reached, name), name):
+                return True
+            reached = glob.after(reached, name)
+    return False
 
 
 def plain_globs(glob: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from sfiles.base.display import show_time
+from sfiles.base.display import one_line, show_time
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes.proposal import Proposal
@@ -21,11 +21,13 @@ class Changelog:
         self._store = store
 
     def add(self, proposal: Proposal, backup: Path | None) -> None:
-        subject = proposal.subject.replace("`", "'")
+        subject = _as_code(proposal.subject)
         entry = f"- {show_time(proposal.decided_at)} #{proposal.number} {proposal.state}:"
-        entry += f" {proposal.kind} `{subject}` {proposal.extent}".rstrip() + "\n"
+        entry += f" {proposal.kind} {subject} {proposal.extent}".rstrip() + "\n"
+        if proposal.why:
+            entry += f"  - the model's reason: {_as_code(proposal.why)}\n"
         if backup:
-            entry += f"  - what it replaced: `{str(backup).replace(chr(10), '␊')}`\n"
+            entry += f"  - what it replaced: `{one_line(str(backup))}`\n"
         self._store.set_fact(_UNWRITTEN, self._store.fact(_UNWRITTEN, "") + entry)
 
     def flush(self) -> None:
@@ -46,3 +48,8 @@ class Changelog:
         except OSError:
             return 0
         return max(map(int, numbers), default=0)
+
+
+def _as_code(text: str) -> str:
+    """So that neither a terminal nor a Markdown viewer acts on it."""
+    return "`" + one_line(text).replace("`", "'") + "`"

@@ -1,19 +1,16 @@
 """Drafts an edit from a model's two texts, on the file as it is or as waiting changes leave it."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sfiles.access.gate import Checked
-from sfiles.base.display import counted
 from sfiles.base.encoding import Decoded, NotText, decode, split_lines
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import Diff, hunks_of
-from sfiles.changes.edits import Patch, edit_at, joins_letters
+from sfiles.changes.edits import Patch, edit_at
 from sfiles.changes.hints import lines_around, nearest_lines
 from sfiles.changes.kinds.edit import Edit
 from sfiles.changes.passages import (
-    LINE_END,
     MOST_PLACES,
     Place,
     find_places,
@@ -26,7 +23,6 @@ from sfiles.changes.steps import with_splices
 from sfiles.changes.warnings import edit_warnings
 
 Finder = Callable[[str], list[Place]]
-_MOST_WARNINGS = 10
 
 
 class ShowsLines(Refusal):
@@ -94,53 +90,15 @@ def passage_finder(old: str, new: str) -> Finder:
     return find
 
 
-def word_finder(old: str, new: str) -> Finder:
-    """Exact places that cut no word. Nothing is repaired, as nobody has checked each place."""
-    old, new = with_newlines(old), with_newlines(new)
-    pattern = re.compile(LINE_END.join(map(re.escape, old.split("\n"))))
-
-    def find(text: str) -> list[Place]:
-        return [
-            Place(*found.span(), old, new)
-            for found in pattern.finditer(text)
-            if not any(joins_letters(text[at - 1 : at], text[at : at + 1]) for at in found.span())
-        ]
-
-    return find
-
-
 def draft_edit(found: Located, old: str, everywhere: bool) -> Proposal:
     require_one_place(found, old, everywhere)
-    patch, diff, warnings = _patched(found, everywhere)
+    patch, diff, warnings = patched(found, everywhere)
     repairs = dict.fromkeys(place.repair for place in found.places if place.repair)
     notes = [f"Repaired: {repair}." for repair in repairs]
     if everywhere:
         notes.append(f"Replaces every place: {len(patch.splices)}.")
     draft = text_proposal(Edit.of({found.file.path: patch}), [diff])
     return replace(draft, warnings=tuple(warnings), notes=tuple(notes), parents=found.parents)
-
-
-def draft_replacement(files: Iterable[Located]) -> Proposal | None:
-    """One edit of every place that `word_finder` found in these files, if it found any."""
-    patches, diffs, warnings, parents, count = {}, [], [], set[int](), 0
-    for found in (found for found in files if found.places):
-        if (count := count + len(found.places)) > MOST_PLACES:
-            raise Refusal(f"old_text fits over {MOST_PLACES:,} places.", "Send a smaller folder.")
-        try:
-            patches[found.file.path], diff, signs = _patched(found, True, whole_words=True)
-        except Refusal as refusal:
-            raise Refusal(f"{found.file}: {refusal.reason}", refusal.next_step) from None
-        diffs.append(replace(diff, before=[], after=[]))  # Only its counts are needed.
-        warnings += [f"{found.file.path.name}: {sign}" for sign in signs]
-        parents.update(found.parents)
-    if not patches:
-        return None
-    return replace(
-        text_proposal(Edit.of(patches), diffs),
-        warnings=tuple(warnings[:_MOST_WARNINGS]),
-        notes=(f"Replaces {counted(count, 'place')} in {counted(len(patches), 'file')}.",),
-        parents=tuple(sorted(parents)),
-    )
 
 
 def decoded_text(file: Checked, data: bytes) -> Decoded:
@@ -152,7 +110,7 @@ def decoded_text(file: Checked, data: bytes) -> Decoded:
         ) from None
 
 
-def _patched(
+def patched(
     found: Located, everywhere: bool, whole_words: bool = False
 ) -> tuple[Patch, Diff, list[str]]:
     """The patch, its diff and its warnings."""

@@ -49,7 +49,7 @@ class Launch(Proposed):
 @stored(
     "Proposal",
     "change extent warnings notes parents added removed hold why request outcome overlaps amends"
-    " number task state proposed_at decided_at is_automatic remark steps backup lost",
+    " number task state proposed_at decided_at is_automatic with_task remark steps backup lost",
     change="proposed",
 )
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Proposal:
     proposed_at: float = 0.0
     decided_at: float = 0.0
     is_automatic: bool = False  # auto-apply made it
+    with_task: bool = False  # it was applied as one with others, and a bare undo takes them all
     remark: str = ""  # why it was rejected, or why the last try to apply it failed
     steps: tuple[Step, ...] = ()  # as carried out, with their backups
     backup: Path | None = None

@@ -54,9 +54,9 @@ class Staging:
         staged = tuple(p.number for p in waiting if p.number not in workspace.faults)
         return workspace.read(path), staged
 
-    def writing(self, path: Path) -> list[Proposal]:
-        """The waiting changes to a file's content, with those that they build on."""
-        touching = self._touching(frozenset([path]))
+    def writing(self, *paths: Path) -> list[Proposal]:
+        """The waiting changes to these files' content, with those that they build on."""
+        touching = self._touching(frozenset(paths))
         return self.with_parents([p for p in touching if p.change.phase == Phase.CONTENTS])
 
     def with_parents(self, proposals: Iterable[Proposal]) -> list[Proposal]:

@@ -27,6 +27,8 @@ def to_json(command: Command) -> dict[str, Any]:
         "option": command.option,
         "seconds": command.seconds,
         "refused": command.refused,
+        "task": command.task,
+        "implied": list(command.implied),
     }
 
 
@@ -40,4 +42,6 @@ def from_json(sent: dict[str, Any]) -> Command:
         option=sent.get("option", ""),
         seconds=sent.get("seconds", 0),
         refused=sent.get("refused", ""),
+        task=sent.get("task"),
+        implied=tuple(sent.get("implied", ())),
     )

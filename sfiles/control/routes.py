@@ -38,7 +38,8 @@ async def control(ctx: Context, call_tool: CallTool, body: Any) -> dict[str, Any
 
 def _pin(ctx: Context, given: list[Command]) -> dict[str, Any]:
     pinned = [execute.pin(ctx, command) for command in given]
-    inferred = [new for old, new in zip(given, pinned, strict=True) if new != old]
+    pairs = zip(given, pinned, strict=True)
+    inferred = [new for old, new in pairs if new != old and old.task is None]
     questions = [execute.question(ctx, command) for command in inferred if not command.refused]
     return {messages.COMMANDS: list(map(messages.to_json, pinned)), "questions": questions}
 

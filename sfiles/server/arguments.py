@@ -90,6 +90,8 @@ def _name_for(tool: Tool, key: str) -> str:
     exact = [name for name in tool.arguments if _plain(name) == _plain(key)]
     meant = [name for name in tool.arguments if _plain(key) in _ALIASES.get(name, "").split()]
     if not exact + meant:
+        if _plain(key) in ("why", "reason") and not tool.only_reads:
+            return "why"  # Every tool that proposes takes it, even where it is not listed.
         if tool.only_reads:
             return ""
         raise Refusal(f"{tool.name} has no {shortened(one_line(key), 40)}.", _usage(tool))
@@ -132,6 +134,7 @@ def _text(name: str, value: object) -> str:
         value = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
     elif isinstance(value, list) and all(isinstance(item, str | int) for item in value):
         joiners = {"source": "\n", "pages": ",", "lines": "-", "tried": "\n", "next_step": "\n"}
+        joiners["withdraw"] = ","
         if name in joiners or len(value) == 1:
             value = joiners.get(name, "").join(map(str, value))
     elif isinstance(value, int | float):

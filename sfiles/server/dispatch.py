@@ -122,7 +122,7 @@ def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, d
         if is_due and "project" in ctx.tool_groups.update().groups:
             ctx.news.tell(_HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
-    call = call.meaning(name, arguments)
+    call = replace(call, why=arguments.pop("why", "")).meaning(name, arguments)
     room, was_refused = ctx.outgoing.room_for_body(), call.digest in ctx.refused
     return replace(call, room=room, was_refused=was_refused), arguments
 

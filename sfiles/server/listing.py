@@ -47,7 +47,7 @@ _LEFT_OUT_WHEN_SMALL = {"list_proposals", "write_handoff", "read_handoff"}
 
 def listed(offer: Offer) -> list[Tool]:
     if offer.lists_all:
-        tools = list(TOOLS.values())
+        tools = [tool.with_why() for tool in TOOLS.values()]
     else:
         fitted = {tool.name for tool in _FITTED}
         tools = _FITTED + [

@@ -4,7 +4,7 @@ Schemas are flat, with only strings and booleans. Numbers, enums, arrays, patter
 each broken tool use for some model in LM Studio, as has a tool with no parameters.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 # The setting that offers each optional group.
@@ -32,6 +32,12 @@ class Tool:
     @property
     def only_reads(self) -> bool:
         return self.name in _READING
+
+    def with_why(self) -> "Tool":
+        if not self.name.startswith(("propose_", "copy_files", "fill_form", "run_command")):
+            return self
+        why = {"why": "One line for the user. The same line makes several proposals one task"}
+        return replace(self, optional=self.optional | why)
 
     @property
     def arguments(self) -> dict[str, str]:
@@ -128,7 +134,7 @@ _TOOLS = [
             "old_text": "Text now in the file, copied exactly, without line numbers",
             "new_text": "Text to put in its place",
         },
-        {"replace_all": "Change every place where old_text stands"},
+        {"replace_all": "Change every place where old_text stands; path may be a folder or glob"},
     ),
     Tool(
         "propose_cells",
@@ -158,7 +164,7 @@ _TOOLS = [
         "list_proposals",
         "Show which proposals wait, and which were applied or rejected.",
         {},
-        {"wait": "Wait for the user to decide"},
+        {"wait": "Wait for the user to decide", "withdraw": "Numbers of proposals to take back"},
     ),
     Tool(
         "read_form",
@@ -195,8 +201,8 @@ _TOOLS = [
     ),
     Tool(
         "propose_move",
-        "Propose moving or renaming a file or folder.",
-        {"source": "", "destination": ""},
+        "Propose moving or renaming files or folders.",
+        {"source": "A path, or a glob such as *.pdf; several, one a line", "destination": ""},
         {},
         "reorganize",
     ),

@@ -3,28 +3,28 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from pathlib import Path
 
-from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate
+from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, within
-from sfiles.access.typed import names_in, tidy
+from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.patterns import Match, has_wildcard, matches_of
 from sfiles.actions.model.submitting import Proposals
-from sfiles.base.display import one_line, show_numbers
-from sfiles.base.globs import expand
+from sfiles.base.display import counted, one_line, show_numbers
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
 from sfiles.changes import trees
+from sfiles.changes.change import Phase
 from sfiles.changes.kinds import NewFolder
 from sfiles.changes.kinds.copy import draft_copy
 from sfiles.changes.kinds.delete import draft_delete
 from sfiles.changes.kinds.move import draft_move
 from sfiles.changes.proposal import Proposal
 
-_MAGIC = re.compile(r"[*?\[{]")
+# Not the end of `2024.01` or `Dr. Who`.
+_EXTENSION = re.compile(r"\.[0-9]?[A-Za-z][A-Za-z0-9]*$")
 
 
 def copy_files(
@@ -39,22 +39,17 @@ def copy_files(
 ) -> Reply:
     if repeated := proposals.repeat_of(call):
         return repeated
-    typed = [line for line in source.splitlines() if line.strip()]
     left_out: list[Path] = []
-    matches = [match for line in typed for match in _matches(gate, attachments, line, left_out)]
-    if not matches:
-        raise Refusal("source is empty.", "Send a path or a glob.")
-    first = matches[0][0]
+    matches = [m for line in _lines(source) for m in _to_copy(gate, attachments, line, left_out)]
+    first = matches[0].file
     target = gate.destination(destination, like=first.path)
-    is_one = len(matches) == 1 and (not _MAGIC.search(typed[0]) or bool(target.path.suffix))
+    is_one = len(matches) == 1 and (not has_wildcard(source) or bool(target.path.suffix))
     if is_one and not _means_folder(proposals, target, destination):
-        pairs, made = [(first, target.path)], target.path
+        pairs = [(first, target.path)]
     else:
-        pairs = [(file, target.path / name) for file, name in matches]
-        made = pairs[0][1] if len(pairs) == 1 else target.path
+        pairs = [(match.file, target.path / match.name) for match in matches]
     remark = "The original stays. Moving needs the user's setting tools.reorganize."
-    draft = draft_copy(gate, pairs, made, left_out)
-    draft = _with_notice(proposals, draft)
+    draft = _with_notice(proposals, draft_copy(gate, pairs, target.path, left_out))
     return proposals.submit(call, draft, "" if settings.reorganize else remark)
 
 
@@ -63,21 +58,28 @@ def propose_move(
 ) -> Reply:
     if repeated := proposals.repeat_of(call):
         return repeated
-    moved = _itself(gate, source)
-    target = gate.destination(destination, like=moved.path)
-    name = tidy(destination).name
-    is_twin = target.path.parent == moved.path.parent and folded(name) == folded(moved.path.name)
-    if is_twin and name != moved.path.name and name not in os.listdir(moved.path.parent):
-        path = moved.path.with_name(name)
+    left_out: list[Path] = []
+    matches = [m for line in _lines(source) for m in _to_move(gate, line, left_out)]
+    first = matches[0].file
+    target = gate.destination(destination, like=first.path)
+    is_one = len(matches) == 1 and not matches[0].is_globbed
+    notes = []
+    if is_one and (recased := _recased(first.path, target.path, tidy(destination).name)):
+        pairs = [(first, recased)]
+    elif _is_new_name(matches, target.path, is_one) and not _means_folder(
+        proposals, target, destination
+    ):
+        if len(matches) > 1:
+            raise Refusal(f"{len(matches)} files cannot all be {target}.", "Send a folder.")
+        pairs = [(first, target.path)]
     else:
-        if _means_folder(proposals, target, destination):
-            target = gate.check(target.path / moved.path.name, write=True, like=moved.path)
-        if within(path := target.path, moved.path):
-            raise Refusal(f"{moved} cannot be moved into itself.", "Send another destination.")
-        trees.require_vacant(target)
-    return proposals.submit(
-        call, _with_notice(proposals, draft_move(gate, [(moved, path)], path, []))
-    )
+        wanted = matches if is_one else _still_to_move(proposals, matches, target)
+        pairs = [(match.file, target.path / match.name) for match in wanted]
+        if skipped := len(matches) - len(wanted):
+            notes.append(f"Skips {counted(skipped, 'item')} already there or waiting to be moved.")
+    draft = draft_move(gate, pairs, target.path, left_out)
+    draft = replace(draft, notes=(*draft.notes, *notes))
+    return proposals.submit(call, _with_notice(proposals, draft))
 
 
 def propose_delete(call: Call, gate: Gate, proposals: Proposals, *, path: str) -> Reply:
@@ -121,39 +123,79 @@ def _with_notice(proposals: Proposals, draft: Proposal) -> Proposal:
     return replace(draft, notes=(*draft.notes, note)) if changing else draft
 
 
-def _matches(
-    gate: Gate, attachments: Attachments, typed: str, left_out: list[Path]
-) -> list[tuple[Checked, Path]]:
-    """Each file or folder that one line of `source` names, with its name in the destination."""
+def _lines(source: str) -> list[str]:
+    if not (lines := [line for line in dict.fromkeys(source.splitlines()) if line.strip()]):
+        raise Refusal("source is empty.", "Send a path or a glob.")
+    return lines
+
+
+def _to_copy(gate: Gate, attachments: Attachments, typed: str, left_out: list[Path]) -> list[Match]:
     try:
         found, origin = attachments.open_named(typed)
         named = found.path if origin else gate.locate(typed)
-        return [(found, Path(named.name if named.is_symlink() else found.path.name))]
+        return [Match(found, named, Path(named.name if named.is_symlink() else found.path.name))]
     except Refusal:
-        if not _MAGIC.search(typed):
+        if not has_wildcard(typed):
             raise
-    parts = tidy(typed).parts
-    fixed = next(index for index, part in enumerate(parts) if _MAGIC.search(part))
-    base, pattern = gate.folder(str(Path(*parts[:fixed]))).path, parts[fixed:]
-    # A folder may really be called `[id]`.
-    while pattern[1:] and (inner := gate.passes(base / pattern[0])) and inner.path.is_dir():
-        base, pattern = inner.path, pattern[1:]
-    matches: dict[Path, Checked] = {}
-    fitting = expand("/".join(pattern), base, partial(_open_names, gate))
-    for path in islice(fitting, trees.MOST_FILES + 1):
-        if any(folder in matches for folder in path.parents) or gate.hides(path):
-            continue
-        if file := gate.passes(path):
-            matches[path] = file
-        else:
-            left_out.append(path)
-    if not matches:
-        raise Refusal(f"Nothing matches {one_line(typed)}.", "Call list_folder to see the names.")
-    return [(file, path.relative_to(base)) for path, file in matches.items()]
+    return matches_of(gate, typed, left_out)
 
 
-def _open_names(gate: Gate, folder: Path) -> list[str]:
-    """None from a link or a closed folder."""
-    if folder.is_symlink() or not folder.is_dir() or not gate.passes(folder):
-        return []
-    return [name for name in names_in(folder) if name not in READ_ONLY_FOLDERS]
+def _to_move(gate: Gate, typed: str, left_out: list[Path]) -> list[Match]:
+    try:
+        found = _itself(gate, typed)
+        return [Match(found, found.path, Path(found.path.name))]
+    except Refusal:
+        if not has_wildcard(typed):
+            raise
+    movable, fault = [], Refusal(f"{one_line(typed)} matches only links.", "Tell the user.")
+    for match in matches_of(gate, typed, left_out):
+        try:
+            if match.named == match.file.path and trees.removable(gate, match.file):
+                movable.append(match)
+                continue
+        except Refusal as refusal:
+            fault = refusal
+        left_out.append(match.named)
+    if not movable:
+        raise fault
+    return movable
+
+
+def _recased(source: Path, target: Path, name: str) -> Path | None:
+    """The new path, if only the name's letter case is to change."""
+    is_twin = target.parent == source.parent and folded(name) == folded(source.name)
+    if is_twin and name != source.name and name not in os.listdir(source.parent):
+        return source.with_name(name)
+    return None
+
+
+def _is_new_name(matches: list[Match], target: Path, is_named_outright: bool) -> bool:
+    """With no extension it is a folder to move into, unless what is renamed has none either."""
+    first = matches[0].file.path
+    if is_named_outright and (first.is_dir() or not first.suffix):
+        return True
+    if target.suffix and any(match.name.suffix == target.suffix for match in matches):
+        return True
+    return len(matches) == 1 and bool(_EXTENSION.search(target.name))
+
+
+def _still_to_move(proposals: Proposals, matches: list[Match], folder: Checked) -> list[Match]:
+    """`*` after `*.pdf` means the rest. If that leaves nothing, the model has changed its mind."""
+    outside = [
+        match
+        for match in dict.fromkeys(matches)
+        if not within(folder.path, match.named)
+        and not (folder.path / match.name == match.named or _was_swept_up(match, folder.path))
+    ]
+    if not outside:
+        raise Refusal(f"All of that is already in {folder}, or holds it.", "Tell the user.")
+    removals = [p for p in proposals.queue.changes if p.change.phase == Phase.REMOVALS]
+    taken = {path for p in removals if not proposals.why_stale(p) for path in p.change.touches}
+    return [
+        match for match in outside if not (match.is_globbed and match.named in taken)
+    ] or outside
+
+
+def _was_swept_up(match: Match, folder: Path) -> bool:
+    """As `**/*.pdf` also fits the files that are already below `pdf/`."""
+    return len(match.name.parts) > 1 and within(match.named, folder)

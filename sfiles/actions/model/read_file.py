@@ -1,13 +1,17 @@
 """`read_file`: a page of a file or an attachment."""
 
+from io import BytesIO
+
 from sfiles.access.gate import Checked, Gate, Missing
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import show_numbers
+from sfiles.base.encoding import detect
 from sfiles.changes.seen import Seen
 from sfiles.reading import files
-from sfiles.reading.paging import Reading
+from sfiles.reading.lines import as_text, blocks
+from sfiles.reading.paging import Reading, Source, Wanted, page
 from sfiles.reading.source_code import SourceCode
 
 
@@ -27,7 +31,10 @@ def read_file(
     try:
         file, origin = attachments.open_named(path)
     except Missing:
-        proposals.require_not_pending(gate.check(gate.locate(path, to_read=True)))
+        missing = gate.check(gate.locate(path, to_read=True))
+        if reply := _waiting_file(call, proposals, missing, lines, containing or symbol):
+            return reply
+        proposals.require_not_pending(missing)
         raise
     if numbers := _waiting_for(proposals, file):
         origin += f"Waiting changes are not in this text: {numbers}.\n"
@@ -39,6 +46,21 @@ def read_file(
         reading = files.read_file(file, room, lines, containing or symbol, pages)
     seen.note(file)
     return Reply(origin + reading.text, is_private=True, pictures=reading.pictures)
+
+
+def _waiting_file(
+    call: Call, proposals: Proposals, missing: Checked, lines: str, containing: str
+) -> Reply | None:
+    """A new text file that still waits, with any edits that wait behind it."""
+    if not any(p.change.is_text for p in proposals.staging.writing(missing.path)):
+        return None
+    data, numbers = proposals.staging.as_waiting(missing.path)
+    if data is None:
+        return None
+    note = f"This file is not made yet: {show_numbers(numbers[:10])} waits for the user.\n"
+    source = Source(str(missing), lambda: blocks(as_text(BytesIO(data), detect(data))))
+    text = page(source, Wanted.parse(lines, containing), call.room - len(note))
+    return Reply(note + text, is_private=True)
 
 
 def _waiting_for(proposals: Proposals, file: Checked) -> str:

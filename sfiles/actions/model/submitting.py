@@ -1,7 +1,7 @@
 """Puts a draft in the queue, applies it if auto-apply may, and words the reply."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import RLock
@@ -106,6 +106,8 @@ class Proposals:
     def withdraw(self, numbers: list[int]) -> str:
         with self._deciding():
             proposals = [self.queue.in_state(number, "waiting") for number in numbers]
+            if own := [proposal.number for proposal in proposals if proposal.amends]:
+                raise Refusal(f"{show_numbers(own)} is the user's own version.", "Leave it.")
             self.applier.settle(proposals, "withdrawn", "")
         self.events.publish("proposal", f"The model withdrew {show_ranges(numbers)}.")
         return f"Withdrew {show_ranges(numbers)}."
@@ -131,12 +133,11 @@ class Proposals:
             if reason := self._why_it_must_wait(proposal):
                 return f"Auto-apply left it: {reason}."
             with self._deciding():
-                if not (automatic := self.auto.covering(proposal.path)):
+                if not self.auto.covering(proposal.path):
                     return ""
                 proposal = self.queue.in_state(proposal.number, "waiting")
                 commit = self.applier.apply([replace(proposal, is_automatic=True)])
-                with suppress(Refusal):  # The change is made, even if it cannot be counted.
-                    self.auto.keep(replace(automatic, used=automatic.used + 1))
+                self.auto.count_one()
         except Refusal as refusal:
             return f"Auto-apply left it: {refusal.reason}"
         self.events.publish("decision", f"Auto-applied {proposal}. {commit}".strip())

@@ -57,7 +57,8 @@ class Interpreter:
         arguments, remarks, warnings = dict(sent), [], []
         for name in [name for name in _ROLES if name in sent]:
             role = "described" if "about" in sent else _OTHER_ROLES.get((tool, name), _ROLES[name])
-            lines = sent[name].strip().split("\n") if name in ("source", "file") else [sent[name]]
+            is_list = name in ("source", "file") or sent.get("replace_all")
+            lines = sent[name].strip().split("\n") if is_list else [sent[name]]
             meant = {line: self._meant(line, role, arguments) for line in lines if line.strip()}
             arguments[name] = "\n".join(meant.values())
             for typed, path in meant.items():

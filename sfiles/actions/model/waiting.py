@@ -1,6 +1,7 @@
 """`list_proposals`: the only tool that waits for a person."""
 
 import asyncio
+import re
 import time
 from contextlib import suppress
 
@@ -8,8 +9,10 @@ from sfiles.actions.connection import Connection
 from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply, fitting
 from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.news import NewsQueue
-from sfiles.base.display import shortened
+from sfiles.base.display import shortened, show_numbers
 from sfiles.base.events import Event, Events
+from sfiles.base.ranges import NUMBERS, ranges_in
+from sfiles.base.refusal import Refusal
 from sfiles.changes.proposal import Proposal
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
@@ -25,7 +28,11 @@ async def list_proposals(
     is_app: bool,
     *,
     wait: bool = False,
+    withdraw: str = "",
 ) -> Reply:
+    if numbers := _numbers_in(withdraw):
+        said = await call.in_thread(proposals.withdraw, numbers)
+        return Reply(f"{said} Still waiting: {len(proposals.queue.waiting)}.")
     deadline = time.monotonic() + WAIT_SECONDS
     timed_out = wait and is_app and not await _decision(call, proposals, news, connection, events)
     if wait and not timed_out:  # An approved run has not been heard of until it has ended.
@@ -39,6 +46,17 @@ async def list_proposals(
     if shown != lines:
         shown.append(f"… {len(lines) - len(shown)} more")
     return Reply("\n".join(shown))
+
+
+def _numbers_in(withdraw: str) -> list[int]:
+    """A small model fills in every argument, with "none" or 0 if it has nothing to say."""
+    typed = re.sub(r"(?i)proposals?|[][\"']", "", withdraw).strip(" .")
+    if typed.lower() in ("", "0", "no", "none", "null", "false"):
+        return []
+    with suppress(ValueError):
+        if NUMBERS.fullmatch(typed):
+            return sorted({number for span in ranges_in(typed) for number in span})
+    raise Refusal("Nothing was withdrawn.", 'Send numbers, such as withdraw="3" or "3, 4".')
 
 
 async def _decision(
@@ -68,10 +86,12 @@ async def _decision(
 
 
 def _lines(proposals: Proposals, runner: Runner) -> list[str]:
-    waiting = []
+    waiting, overlaps = [], proposals.staging.overlaps()
     for proposal in proposals.queue.waiting[:100]:
         stale = proposals.why_stale(proposal)
         trouble = f" is stale: {stale}" if stale else proposal.remark and f": {proposal.remark}"
+        if others := overlaps.get(proposal.number):
+            trouble += f" (overlaps {show_numbers(others)})"
         waiting.append(f"{proposal}{trouble}")
     recent = []
     for proposal in proposals.queue.decided(5):

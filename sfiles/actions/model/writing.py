@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.replacing import names_many, replace_everywhere
 from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import one_line
 from sfiles.base.encoding import NotText
@@ -39,12 +40,21 @@ def propose_edit(
     new_text: str,
     replace_all: bool = False,
     on_waiting: bool = False,  # for the plain tools, which worked from `waiting_text`
+    whole_words: bool = False,  # as it always is for several files
 ) -> Reply:
     if old_text == new_text:
         raise Refusal(
             "old_text and new_text are the same.",
             f"Call read_file with path={one_line(path)} to see the text as it is now.",
         )
+    if names_many(gate, path) or (whole_words and not editable(proposals, path).is_document):
+        if not replace_all:
+            raise Refusal(
+                f"{one_line(path)} is a folder or a glob, not a file.",
+                "Send one file, or replace_all=true to change every file there.",
+            )
+        must_read = is_app and settings.read_before_edit and not call.is_fixed
+        return replace_everywhere(call, proposals, seen, path, old_text, new_text, must_read)
     with proposals.lock:
         file = gate.check(gate.locate(path), write=True)
         call = call.meaning(

@@ -64,7 +64,8 @@ def _decide(ctx: Context, command: Command, has_document: bool) -> Iterator[str]
         reason = "the message has a document" if has_document else "chat.approvals is off"
         raise Refusal(f"`{command.verb}` was not done: {reason}.", _in_the_app(command))
     waiting = ctx.queue.waiting
-    if command.verb == "apply" and not command.numbers and (command.all or len(waiting) == 1):
+    is_bare = not command.numbers and command.task is None
+    if command.verb == "apply" and is_bare and (command.all or len(waiting) == 1):
         command = replace(command, numbers=tuple(proposal.number for proposal in waiting))
     if (pinned := execute.pin(ctx, command)).refused:
         raise Refusal(pinned.refused)
@@ -85,6 +86,8 @@ def _is_run(ctx: Context, number: int) -> bool:
 
 
 def _in_the_app(command: Command) -> str:
+    if command.task is not None and not command.numbers:
+        return f"In the sfiles app, press / and type: {command.verb} task {command.task}"
     if command.verb == "undo" and not command.numbers:
         return "In the sfiles app, press u."
     if command.verb in ("apply", "reject"):

@@ -12,6 +12,15 @@ from sfiles.actions.user import deciding, folders, reports
 from sfiles.actions.user.grammar import DECISIONS, Command
 from sfiles.base.display import show_numbers, show_path
 from sfiles.base.refusal import Refusal
+from sfiles.changes.proposal import State
+
+# Which parts of a task each verb takes.
+_TASK_STATES: dict[str, tuple[tuple[State, ...], str]] = {
+    "apply": (("waiting",), "is waiting"),
+    "reject": (("waiting",), "is waiting"),
+    "undo": (("applied",), "is in effect"),
+    "keep": (("waiting", "rejected", "undone"), "can be brought back"),
+}
 
 
 @dataclass
@@ -38,6 +47,10 @@ def pin(ctx: Context, command: Command) -> Command:
     try:
         if command.refused or command.numbers:
             return command
+        if command.task is not None:
+            return replace(command, numbers=_parts_of(ctx, command.verb, command.task))
+        if command.verb == "undo" and (last := ctx.queue.last_applied()) and last.with_task:
+            return replace(command, task=last.task, numbers=_parts_of(ctx, "undo", last.task))
         if command.verb in DECISIONS:
             return replace(command, numbers=_inferred_numbers(ctx, command), all=False)
         if command.verb == "autoapply" and not command.folder and command.option != "off":
@@ -55,6 +68,19 @@ def question(ctx: Context, pinned: Command) -> str:
     return f"{listed}{pinned.verb.capitalize()} {show_numbers(pinned.numbers)}?"
 
 
+def _parts_of(ctx: Context, verb: str, task: int) -> tuple[int, ...]:
+    states, lacking = _TASK_STATES[verb]
+    if not (numbers := ctx.queue.numbers_in_task(task, *states)):
+        raise Refusal(f"No part of task {task} {lacking}.")
+    if verb == "apply" and ctx.queue.get(numbers[0]).launch:
+        raise _needs_number(numbers[0])
+    return numbers
+
+
+def _needs_number(run: int) -> Refusal:
+    return Refusal("A run always needs its number.", f"Write: apply {run}")
+
+
 def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
     if command.verb == "undo":
         if last := ctx.queue.last_applied():
@@ -69,7 +95,7 @@ def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
         )
     if chosen := tuple(p.number for p in waiting if not p.launch or command.verb == "reject"):
         return chosen
-    raise Refusal("A run always needs its number.", f"Write: apply {waiting[0].number}")
+    raise _needs_number(waiting[0].number)
 
 
 def _inferred_folder(ctx: Context, command: Command) -> str:
@@ -91,8 +117,17 @@ def _steps(ctx: Context, command: Command, cwd: Path) -> Iterator[Callable[[], s
         "keep": deciding.keep,
         "undo": deciding.undo,
     }
-    for number in sorted(command.numbers, reverse=command.verb == "undo"):
-        yield partial(decide[command.verb], ctx, number)
+
+    def decide_one(number: int) -> str:
+        if command.verb == "apply" and number in command.implied and ctx.queue.get(number).launch:
+            raise _needs_number(number)
+        return decide[command.verb](ctx, number)
+
+    if command.task is not None:
+        yield partial(decide[command.verb], ctx, *command.numbers)
+    else:
+        ordered = sorted(command.numbers, reverse=command.verb == "undo")
+        yield from (partial(decide_one, number) for number in ordered)
 
 
 def _single(ctx: Context, command: Command, cwd: Path) -> str:

@@ -5,20 +5,21 @@ When in doubt it refuses: a misread command changes files.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from sfiles.base.display import one_line, shortened, show_numbers
+from sfiles.base.ranges import NUMBERS, ranges_in
 from sfiles.base.refusal import Refusal
 
 USAGE = {
     "status": ("status", "Folders, waiting and recent changes, auto-apply, the index"),
     "pending": ("pending", "Each waiting change with its diff"),
     "history": ("history", "Changes made and undone, with their backups"),
-    "apply": ("apply [N... | all]", "Make changes, in the order proposed"),
-    "reject": ("reject [N... | all] [because TEXT]", "Drop them; the model is told TEXT"),
-    "keep": ("keep N...", "Leave them waiting, or bring back a rejected or undone one"),
-    "undo": ("undo [N]", "Reverse the last change still in effect, or change N"),
+    "apply": ("apply [N... | task N | all]", "Make changes in order, or a whole task as one"),
+    "reject": ("reject [N... | task N | all] [because TEXT]", "Drop them; the model is told TEXT"),
+    "keep": ("keep N... | task N", "Leave them waiting, or bring back a rejected or undone one"),
+    "undo": ("undo [N | task N]", "Reverse the last change in effect, or the one named"),
     "grant": (
         "grant FOLDER [read | deny]",
         "Allow reading and proposing, only reading, or nothing",
@@ -36,8 +37,7 @@ USAGE = {
 }
 DECISIONS = ("apply", "reject", "keep", "undo")
 _MARKER = re.compile(r"(?<![^\s(,;!?])/files(?=\s|$)", re.IGNORECASE)
-_NUMBER = r"#?[0-9]{1,15}(?![\w#/]|[-–.:][0-9])"
-_NUMBERS = re.compile(rf"{_NUMBER}(?:(?:[\s,&]|\band\b)+{_NUMBER})*", re.IGNORECASE)
+_TASK = re.compile(r"(?i)task\s*#?([0-9]{1,15})(?![\w#/]|[-–.:][0-9])")
 _FILLER = frozenset(
     "please pls thanks thank you it them this that of now ok okay changes change".split()  # noqa: SIM905
 )
@@ -71,6 +71,8 @@ class Command:
     option: str = ""  # read, deny, on, off, norun or json
     seconds: float = 0
     refused: str = ""
+    task: int | None = None  # its `numbers`, once they are pinned, are decided all or not at all
+    implied: tuple[int, ...] = field(default=(), compare=False)  # only by a range
 
     @property
     def access(self) -> Literal["write", "read", "deny"]:
@@ -145,9 +147,14 @@ def _decision(verb: str, rest: str, later: str) -> tuple[Command, str]:
         rest, later = rest[: because.start()], ""
     if re.search(r"(?i)(?:^|\s)--?[a-z]", rest):  # such as --dry-run, which is no filler
         raise _usage(verb)
-    if found := _NUMBERS.match(rest):
-        numbers = tuple(dict.fromkeys(map(int, re.findall(r"[0-9]+", found[0]))))
-        return replace(command, numbers=numbers), rest[found.end() :]
+    if found := NUMBERS.match(rest):
+        return _with_numbers(command, found[0], rest[found.end() :])
+    if task := _TASK.match(rest):
+        rest = rest[task.end() :]
+        if not _is_filler(rest) or _EXCEPTION.search(rest) or _EXCEPTION.match(later.strip()):
+            refused = f"`{verb} task` takes one task, whole. For some of it, write: {verb} 7 8"
+            return replace(command, refused=refused), rest
+        return replace(command, task=int(task[1])), rest
     if every := re.match(r"(?i)(all|everything)\b", rest):
         if verb not in ("apply", "reject"):
             raise _usage(verb)
@@ -159,6 +166,20 @@ def _decision(verb: str, rest: str, later: str) -> tuple[Command, str]:
     if verb == "keep" or not _is_filler(rest) or _EXCEPTION.search(rest):
         raise _usage(verb)
     return command, rest
+
+
+def _with_numbers(command: Command, typed: str, rest: str) -> tuple[Command, str]:
+    try:
+        ranges = ranges_in(typed)
+    except ValueError as fault:
+        raise BadUsage(str(fault)) from None
+    numbers = tuple(dict.fromkeys(number for span in ranges for number in span))
+    named = {number for span in ranges for number in (span[0], span[-1])}
+    is_range = any(len(span) > 1 for span in ranges)
+    if is_range and _EXCEPTION.match(rest.lstrip(" ,.;(")):
+        return replace(command, refused="A range takes no exceptions. Write: 1-2 4-6"), rest
+    implied = tuple(number for number in numbers if number not in named)
+    return replace(command, numbers=numbers, implied=implied), rest
 
 
 def _is_filler(rest: str) -> bool:
@@ -219,6 +240,8 @@ def _without_contradictions(commands: list[Command]) -> list[Command]:
 
 def _is_open_ended(*pair: Command) -> bool:
     """A bare `undo` is clear beside a bare `apply`, as they never mean the same change at once."""
+    if all(command.task is not None for command in pair):
+        return pair[0].task == pair[1].task
     if any(command.verb == "undo" for command in pair):
         return any(command.all for command in pair)
     return any(not command.numbers for command in pair)

@@ -52,9 +52,13 @@ def status_json(parts: Uses) -> str:
 
 def status(parts: Uses) -> str:
     view, index = views.view(parts), parts.index.progress()
-    waiting = [f"{w.proposal}{' STALE' if w.stale else ''}" for w in view.waiting]
+    waiting = []
+    for task in view.tasks:
+        rows = [f"{w.proposal}{' STALE' if w.stale else ''}" for w in task.waiting]
+        heading = _heading(task)
+        waiting += [heading, *(f"  {row}" for row in rows)] if heading else rows
     if len(waiting) > _MOST_LISTED:
-        waiting[_MOST_LISTED:] = [f"and {len(waiting) - _MOST_LISTED} more"]
+        waiting[_MOST_LISTED:] = [f"and more: {len(view.waiting)} in all"]
     sections = {
         "Folders": [describe_folder(folder) for folder in view.folders],
         "Requests": [one_line(request.text) for request in view.requests],
@@ -83,10 +87,20 @@ def describe_folder(folder: views.Folder) -> str:
 
 
 def pending(parts: Uses) -> str:
-    previews = (views.preview(parts, proposal.number) for proposal in parts.queue.waiting)
-    return (
-        "\n\n".join("\n".join(preview_lines(shown)) for shown in previews) or "Nothing is waiting."
-    )
+    blocks = []
+    for task in views.view(parts).tasks:
+        previews = (views.preview(parts, waiting.proposal.number) for waiting in task.waiting)
+        blocks += [_heading(task), *("\n".join(preview_lines(shown)) for shown in previews)]
+    return "\n\n".join(filter(None, blocks)) or "Nothing is waiting."
+
+
+def _heading(task: views.Task) -> str:
+    """A lone proposal with no reason needs none."""
+    if not task.why and len(task.waiting) == 1:
+        return ""
+    extent = f" ({task.extent})" if task.extent else ""
+    why = f'. The model says: "{task.why}"' if task.why else ""
+    return f"Task {task.number}{extent}{why}"
 
 
 def cautions(shown: Preview) -> Iterator[tuple[str, str]]:

@@ -51,7 +51,8 @@ def draft_copy(
             source.open().close()
         found |= _copyable(gate, source.path, target, left_out)
     entries = trees.entries_of([(source, target) for target, source in found.items()])
-    change = Copy(destination, entries, tuple(source.path for source, _ in pairs))
+    made = pairs[0][1] if len(pairs) == 1 else destination
+    change = Copy(made, entries, tuple(source.path for source, _ in pairs))
     return Proposal(change, change.extent, notes=trees.left_out_notes(left_out))
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.base.display import counted, show_path
 from sfiles.base.records import stored
+from sfiles.base.refusal import Refusal
 from sfiles.changes import trees
 from sfiles.changes.change import Phase
 from sfiles.changes.proposal import Proposal
+from sfiles.changes.steps import is_recasing
 from sfiles.changes.workspace import Workspace
-from sfiles.documents.writing.names import require_no_conversion
 
 
 @stored("Move", "path entries tops")
@@ -55,6 +56,19 @@ def draft_move(
     gate: Gate, pairs: Sequence[tuple[Checked, Path]], destination: Path, left_out: list[Path]
 ) -> Proposal:
     """Each pair is a source and its new path."""
+    tops, targets = {source.path for source, _ in pairs}, set()
+    for source, target in pairs:
+        if not is_recasing(source.path, target):
+            if source.path == target:
+                raise Refusal(f"{source} is already there.", "Tell the user.")
+            if source.path in target.parents:
+                raise Refusal(f"{source} cannot be moved into itself.", "Send another destination.")
+            trees.require_vacant(gate.check(target, write=True, like=source.path))
+        if target in targets:
+            raise Refusal(f"Two sources are named {target.name}.", "Move them in separate calls.")
+        if not tops.isdisjoint(source.path.parents):
+            raise Refusal(f"{source} is inside another source.", "Send only one of the two.")
+        targets.add(target)
     moved = [
         (path, target / path.relative_to(source.path))
         for source, target in pairs
@@ -62,6 +76,6 @@ def draft_move(
     ]
     for path, target in moved:
         gate.check(target, write=True, like=path)
-        require_no_conversion(path, target)
-    change = Move(destination, trees.entries_of(moved), tuple(source.path for source, _ in pairs))
+    made = pairs[0][1] if len(pairs) == 1 else destination
+    change = Move(made, trees.entries_of(moved), tuple(source.path for source, _ in pairs))
     return Proposal(change, change.extent, notes=trees.left_out_notes(left_out))
