@@ -10,10 +10,12 @@ from benchmarks.measure import interleaved, percentile, print_table, ratio_row, 
 from benchmarks.tree import kept, library_sources
 from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
+from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.settings import Settings
-from sfiles.reading.ripgrep import program
-from sfiles.reading.search import Query, search
+from sfiles.search.exact import Query, search
+from sfiles.search.ripgrep import program
+from sfiles.search.texts import TextIndex
 
 SIZE = 250_000_000
 ROUNDS = 9
@@ -35,8 +37,9 @@ def main() -> None:
         data.create()
         gate = Gate(data)
         gate.rules.put(Rule(folder))
+        texts = TextIndex(data, gate, Events())
         for what, query in QUERIES.items():
-            ours = partial(search, gate, gate.roots(), query, Settings().reply_chars)
+            ours = partial(search, texts, gate.roots(), query, Settings().reply_chars)
             assert bool(ours().files) == (what != "Absent word")
             # The same program, so that only the way it is used differs.
             command = [

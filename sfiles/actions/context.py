@@ -35,6 +35,7 @@ from sfiles.changes.staging import Staging
 from sfiles.checks.runner import Runner
 from sfiles.index.names import NameIndex
 from sfiles.privacy.fingerprints import Fingerprints
+from sfiles.search.texts import TextIndex
 
 
 class Context:
@@ -62,6 +63,7 @@ class Context:
         self.changelog = Changelog(data / "changes.md", store)
         self.runner = runner = Runner(data, store, events, lambda: config.settings, clock)
         self.index = index = NameIndex(data, gate, lambda: config.settings, events)
+        self.texts = texts = TextIndex(data, gate, events)
         self.fingerprints = Fingerprints(data, store, clock)
         self.seen = Seen()
 
@@ -74,7 +76,9 @@ class Context:
         self.attachments = Attachments(gate, store, index, self.requests, config, clock)
         self.tool_groups = groups = ToolGroups(data, gate, config, self.connection, events)
         self.interpreter = Interpreter(gate, index, queue, self.attachments)
-        self.refresher = Refresher(config, gate, index, groups, self.attachments, auto, events)
+        self.refresher = Refresher(
+            config, gate, index, texts, groups, self.attachments, auto, events
+        )
         self.launcher = Launcher(gate, queue, runner, auto, config, clock, self.loop)
         self.applier = Applier(
             self.lock,

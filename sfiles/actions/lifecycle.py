@@ -51,6 +51,7 @@ def begin_serving(ctx: Context) -> None:
     prune_backups(ctx)
     ctx.tool_groups.update()
     ctx.index.start()
+    ctx.texts.start()
 
 
 def prune_backups(ctx: Context) -> None:
@@ -81,6 +82,7 @@ async def _close(ctx: Context) -> None:
     def finish() -> None:
         ctx.tool_threads.shutdown(wait=False, cancel_futures=True)
         ctx.index.stop()
+        ctx.texts.stop()
         with ctx.lock:  # A change that is under way is finished first.
             ctx.fingerprints.close()
 

@@ -10,6 +10,7 @@ from sfiles.actions.tool_groups import ToolGroups
 from sfiles.base.events import Events
 from sfiles.base.refusal import Refusal
 from sfiles.index.names import NameIndex
+from sfiles.search.texts import TextIndex
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Refresher:
     config: Config
     gate: Gate
     index: NameIndex
+    texts: TextIndex
     tool_groups: ToolGroups
     attachments: Attachments
     auto: AutoSwitch
@@ -39,4 +41,5 @@ class Refresher:
 
     def rescope(self) -> None:
         self.index.rescope()
+        self.texts.rescope()
         self.tool_groups.update()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 from sfiles.base.locations import real
@@ -40,3 +41,14 @@ def program_folders() -> list[Path]:
 
 def is_own_environment(prefix: Path) -> bool:
     return sys.prefix != sys.base_prefix and real(prefix) == real(sys.prefix)
+
+
+@cache
+def yield_to_others() -> None:
+    """For a child that works in the background."""
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(10)

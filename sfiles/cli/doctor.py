@@ -30,7 +30,7 @@ from sfiles.documents import ocr
 from sfiles.documents.formats import NOT_ON_EVERY_SYSTEM
 from sfiles.lmstudio import mcp_json, sizing
 from sfiles.lmstudio.api import loaded_model
-from sfiles.reading import ripgrep
+from sfiles.search import ripgrep
 
 _LITTLE_SPACE = 200 * 10**6
 

@@ -2,14 +2,12 @@
 
 import re
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from sfiles.access.gate import Checked
 from sfiles.base.display import one_line, shortened
 from sfiles.base.pages import parse_pages
-from sfiles.base.refusal import Refusal
 from sfiles.documents.document import Document, File, Part
 from sfiles.documents.formats import IMAGE, LARGEST, PDF, WEB_PAGE, Format, extract, format_of
 from sfiles.reading.lines import blocks_of
@@ -19,7 +17,6 @@ from sfiles.reading.web_pages import is_source
 from sfiles.reading.wording import joined, short_path
 
 TABLE_NOTICE = "For a sum or a count, call query_table: do not add up rows yourself."
-_MOST_SEARCHED = 20 * 10**6
 
 
 def format_for(file: Checked) -> Format | None:
@@ -103,24 +100,3 @@ def _placed(part: Part, lines: list[str]) -> list[str]:
         return lines
     place = part.place + re.sub(r", columns A to \w+$", "", part.about)
     return [lines[0], *(f"{line}  ({place})" for line in lines[1:])]
-
-
-def searchable_texts(files: Sequence[Checked]) -> list[dict[str, str] | None]:
-    """For each file its text by page, or under "" if it has no pages.
-
-    Empty if it cannot be read, and None if it is a document by name alone.
-    """
-    return [_searchable(file) for file in files]
-
-
-def _searchable(file: Checked) -> dict[str, str] | None:
-    try:
-        if (found := format_for(file)) in (None, IMAGE):
-            return None
-        document = extract(str(file), file.read_bytes(LARGEST), recognise=False)
-    except Refusal:
-        return {}
-    texts = (
-        {p.place: p.text for p in document.parts if p.text} if found == PDF else {"": document.text}
-    )
-    return texts if sum(map(len, texts.values())) <= _MOST_SEARCHED else {}

@@ -5,16 +5,20 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import BinaryIO, NamedTuple, TextIO
 
 from sfiles.base.display import visible
 from sfiles.base.encoding import Encoding
-from sfiles.base.patterns import LOOK_ALIKES
+from sfiles.base.folding import folded_text
+from sfiles.base.patterns import LOOK_ALIKES, UNSPACED
 
 LONGEST_NEEDLE = 1000
 _BLOCK = 1 << 20
 # JSON and many languages may spell `ö` as `\u00f6`.
 _ESCAPE = re.compile(r"\\u(?!00[0-7])([0-9a-fA-F]{4})")
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _CUT = "…[line cut]"
 
 
@@ -96,32 +100,61 @@ def look_alikes(needle: str) -> dict[str, str]:
     return {sign: group for group in groups for sign in group if sign in needle}
 
 
-def matching(block: Block, needle: str, match_case: bool = False) -> Iterator[Line]:
-    """The lines that hold `needle`, or a part of it if it spans several. Look-alikes count."""
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
 
+
+def matching(
+    block: Block, needle: str, match_case: bool = False, *, any_gaps: bool = False
+) -> Iterator[Line]:
+    """The lines that hold `needle`, or a part of it if it spans several.
+
+    Look-alikes count, and so does a word that a hyphen splits at a line's end. `any_gaps` is for
+    a document, which breaks its lines anywhere.
+    """
     groups = set(look_alikes(needle).values())
-    may_be_escaped = not needle.isascii()
+    may_be_escaped = not needle.isascii() or not re.search(r"\\|u[0-9a-fA-F]{4}", needle)
+    is_exact = match_case or not folded_text(needle)  # such as a soft hyphen alone
 
     def fold(text: str) -> str:
         if may_be_escaped:
-            text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+            text = unescaped(text)
         if not text.isascii():
             for group in groups:
                 for other in group[1:]:  # many times quicker than str.translate
                     text = text.replace(other, group[0])
-        return unicodedata.normalize("NFC", text if match_case else text.casefold())
+        return unicodedata.normalize("NFC", text) if is_exact else folded_text(text)
 
-    haystack, needle = fold(block.text), fold(needle)
-    found = haystack.find(needle)
-    lines = block.lines() if found >= 0 else []
-    row, counted_to, spanned = 0, 0, needle.count("\n", 0, -1)
-    while found >= 0:
-        row += haystack.count("\n", counted_to, found)
-        counted_to = found
-        text, at = lines[row], found - haystack.rfind("\n", 0, found) - 1
-        if len(haystack) != len(block.text):  # folding moved things: ß became ss, say
+    haystack = fold(block.text)
+    pattern = _pattern(fold(needle), any_gaps, "-\n" in haystack)
+    found = pattern.search(haystack)
+    lines = block.lines() if found else []
+    row, counted_to = 0, 0
+    while found:
+        row += haystack.count("\n", counted_to, found.start())
+        counted_to = found.start()
+        text, at = lines[row], found.start() - haystack.rfind("\n", 0, found.start()) - 1
+        if at and len(fold(text[:at])) != at:  # folding moved things: ß became ss, say
             at = bisect_left(range(len(text)), at, key=lambda end: len(fold(text[:end])))
         yield block.line(row, text, at)
+        spanned = found[0].count("\n", 0, -1)
         yield from (block.line(row + more, lines[row + more]) for more in range(1, spanned + 1))
-        line_end = haystack.find("\n", found + len(needle) - 1)
-        found = haystack.find(needle, line_end + 1) if line_end >= 0 else -1
+        line_end = haystack.find("\n", found.end() - 1)
+        found = pattern.search(haystack, line_end + 1) if line_end >= 0 else None
+
+
+@lru_cache(maxsize=16)
+def _pattern(needle: str, any_gaps: bool, has_split_words: bool) -> re.Pattern[str]:
+    """No piece of it can match in two ways, so it cannot take long."""
+    if any_gaps:
+        needle = " ".join(needle.split()) or needle
+    pieces = [re.escape(needle[0])]
+    for before, letter in pairwise(needle):
+        if has_split_words and letter.isalnum() and before == "-":
+            pieces.append(r"(?:\n *)?")
+        elif has_split_words and letter.isalpha() and before.isalpha():
+            pieces.append(r"(?:-\n *)?")
+        if any_gaps and _UNSPACED.fullmatch(before + letter):
+            pieces.append(r"\s*")
+        pieces.append(r"\s+" if any_gaps and letter == " " != before else re.escape(letter))
+    return re.compile("".join(pieces))

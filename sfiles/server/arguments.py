@@ -13,6 +13,7 @@ _ALIASES = {
     "path": "filepath file filename folder dir directory dirpath folderpath targetfile pdf form",
     "file": "path filepath filename targetfile source src from folder glob",
     "words": "query text pattern search term keywords word name question",
+    "hint": "file filename filepath path",
     "sql": "query statement",
     "sheet": "sheetname worksheet tab",
     "value": "newvalue to",

@@ -18,7 +18,7 @@ def _short(name: str, description: str, *arguments: str, **hinted: str) -> Tool:
 
 
 _FITTED = [
-    TOOLS["search"],
+    _short("search", TOOLS["search"].description, "words"),
     _short(
         "read_file",
         "Read a file, to answer a question about it or to see its text.",

@@ -1,7 +1,9 @@
 import pytest
 
+from sfiles.base.events import Events
 from sfiles.reading.files import read_file
-from sfiles.reading.search import Query, search
+from sfiles.search.exact import Query, search
+from sfiles.search.texts import TextIndex
 
 
 @pytest.fixture
@@ -28,9 +30,16 @@ def read(gate):
 
 
 @pytest.fixture
-def find(gate, shop):
+def texts(data, gate):
+    texts = TextIndex(data, gate, Events())
+    yield texts
+    texts.stop()
+
+
+@pytest.fixture
+def find(gate, texts, shop):
     def find(text, budget=8000, folder=shop, **options):
-        hits = search(gate, [gate.check(folder)], Query(text, **options), budget)
+        hits = search(texts, [gate.check(folder)], Query(text, **options), budget)
         assert len(hits.text) <= budget
         return hits
 

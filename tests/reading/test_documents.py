@@ -30,7 +30,7 @@ def show(gate, put):
 
 
 def test_readers_are_imported_only_when_used():
-    code = "import sys, sfiles.reading.files, sfiles.reading.search; print(*sys.modules)"
+    code = "import sys, sfiles.reading.files, sfiles.search.exact; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "sfiles.reading.documents" in loaded
     assert not {"PIL", "pypdfium2", "python_calamine", "charset_normalizer"} & set(loaded)

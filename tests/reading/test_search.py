@@ -8,11 +8,12 @@ import pytest
 
 from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
+from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
-from sfiles.reading import candidates
-from sfiles.reading.file_filter import FileFilter
-from sfiles.reading.search import Query, search
+from sfiles.search.exact import Query, search
+from sfiles.search.survey import survey
+from sfiles.search.texts import TextIndex
 from tests.needs import posix_only
 from tests.reading.samples import docx, numbered, paragraph, pdf
 
@@ -150,18 +151,20 @@ def test_closed_places_are_not_read_and_leave_no_trace(put, shop, home, denied):
     gate.rules.put(Rule(shop))
     gate.rules.put(Rule(shop / denied, "deny"))
     put(".gitignore", "!*\n")
+    texts = TextIndex(DataFolder(shop / "own"), gate, Events())
     root, query = gate.check(shop), Query("needle", glob="**")
-    before = search(gate, [root], query, 8000)
+    before = search(texts, [root], query, 8000)
     for folder in ("own", "models", denied, ".ssh"):
         put(f"{folder}/a.txt", "needle")
         put(f"{folder}/broken.pdf", "%PDF-")
     put(".env", "needle")
-    found = candidates.find_candidates(gate, root, query, FileFilter("**"), time.monotonic() + 60)
-    assert found == candidates.Candidates()
+    found = survey(gate, [root], time.monotonic() + 60)
+    assert {file.name for file in found.files.values()} == {".gitignore", ".env"}
     put(".env.local", "needle\n" * 100)
-    assert search(gate, [root], query, 8000) == before
+    assert search(texts, [root], query, 8000) == before
     gate.rules.put(Rule((again := put(f"{denied}/open/b.txt", "needle")).parent))
-    assert search(gate, [root], query, 8000).files == (again,)
+    assert search(texts, [root], query, 8000).files == (again,)
+    texts.stop()
 
 
 def test_a_faulty_ignore_file_does_no_harm(put, find, shop):
@@ -191,9 +194,8 @@ def test_a_fifo_is_skipped_with_a_notice(put, shop, find):
 
 
 def test_a_cloud_placeholder_is_not_opened(put, find, monkeypatch):
-    for module in ("candidates", "hits"):
-        monkeypatch.setattr(f"sfiles.reading.{module}.is_placeholder", lambda s: s.st_size == 7)
-    monkeypatch.setattr(candidates, "HAS_CLOUD_FILES", True)
+    monkeypatch.setattr("sfiles.search.survey.is_placeholder", lambda status: status.st_size == 7)
+    monkeypatch.setattr("sfiles.search.survey.HAS_CLOUD_FILES", True)
     put("docs/Far é.txt", "needle!")
     near = put("docs/near.txt", "needle")
     hits = find("needle")
@@ -304,28 +306,27 @@ def test_documents_are_searched_and_the_unreadable_counted(put, find):
     put("a.PDF", pdf(["nothing"], ["first", "the Needle"]))
     put("b.docx", docx(paragraph("title") + paragraph("a needle")))
     put("broken.pdf", "%PDF-1.4")
-    put("scan.pdf", pdf(None))
     put("ignored.pdf", pdf(["needle"]))
     put(".gitignore", "ignored.pdf")
     assert find("needle").text.splitlines()[1:] == [
-        "Skipped 2 files (could not be read): broken.pdf, scan.pdf",
+        "Skipped 1 file (damaged): broken.pdf",
         *("~/code/shop/a.PDF (page 2)", "3|the Needle", "~/code/shop/b.docx", "2|a needle"),
     ]
 
 
 def test_documents_left_at_the_deadline_are_counted(put, find, monkeypatch):
-    monkeypatch.setattr("sfiles.reading.hits._RESERVE", 1000)
+    monkeypatch.setattr("sfiles.search.texts._PATIENCE_ALONE", 0)
     put("a.pdf", pdf(["needle"]))
-    assert "Skipped 1 file (no time left): a.pdf" in find("needle").text
+    assert "1 file not read yet, so search again soon: a.pdf" in find("needle").text
 
 
 def test_the_deadline_is_owned_up_to(put, find, monkeypatch):
-    monkeypatch.setattr("sfiles.reading.search.SECONDS", -1)
+    monkeypatch.setattr("sfiles.search.exact.SECONDS", -1)
     put("a.txt", "needle")
     assert "did not finish" in find("needle").text
 
 
-def test_overlapping_folders_give_each_hit_once(put, gate, shop):
+def test_overlapping_folders_give_each_hit_once(put, gate, texts, shop):
     put("src/a.txt", "needle")
     folders = [gate.check(shop), gate.check(shop / "src")]
-    assert search(gate, folders, Query("needle"), 300).text.startswith("1 matching line")
+    assert search(texts, folders, Query("needle"), 300).text.startswith("1 matching line")

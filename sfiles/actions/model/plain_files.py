@@ -14,7 +14,3 @@ def copy_file(call: Call, *, file: str, new_file: str) -> Forward:
 def rename_everywhere(call: Call, *, old_name: str, new_name: str, file: str = "") -> Forward:
     sent = {"path": file or ".", "old_text": old_name, "new_text": new_name, "replace_all": True}
     return Forward(call, "propose_edit", sent)
-
-
-def search(call: Call, *, words: str) -> Forward:
-    return Forward(call, "search_in_files", {"text": words})

@@ -1,33 +1,66 @@
 """`find_files` searches names, and `search_in_files` what is inside."""
 
 import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from sfiles.access.gate import Gate
+from sfiles.access.paths import within
 from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply, fitting, whole_number
+from sfiles.actions.model.search import reply_with
 from sfiles.base.display import one_line, show_path, show_time
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 from sfiles.changes.seen import Seen
-from sfiles.index.names import NameIndex
-from sfiles.reading import search
+from sfiles.index.names import Found, NameIndex
+from sfiles.reading.wording import joined
+from sfiles.search import exact
+from sfiles.search.answer import answer
+from sfiles.search.query import Query
+from sfiles.search.texts import TextIndex
 
 _MOST_HITS = 30
+_FRAME = 80
+_GLOB = re.compile(r"\*|\?\S")
 
 
-def find_files(call: Call, gate: Gate, index: NameIndex, *, query: str, folder: str = "") -> Reply:
-    found = index.find(query, _folder_to_search(gate, folder) if folder else None, _MOST_HITS)
+def find_files(
+    call: Call,
+    gate: Gate,
+    index: NameIndex,
+    texts: TextIndex,
+    seen: Seen,
+    *,
+    query: str,
+    folder: str = "",
+) -> Reply:
+    inside = _folder_to_search(gate, folder) if folder else None
+    found = index.find(query, inside, _MOST_HITS)
+    if (found.corrected or not found.hits) and not _GLOB.search(query):
+        # A word that is really in a file comes before a guess at a misspelt name.
+        granted = [r for r in gate.roots() if not inside or within(r.path, inside)]
+        granted += filter(None, [inside and gate.passes(inside)])
+        best = answer(texts, granted, query, call.room // 2 if found.hits else call.room - _FRAME)
+        if not best.is_empty:
+            names = _names(found, call.room // 3) if found.hits else ""
+            text = joined("No name matches all of that. These granted files fit best:", best.text)
+            return reply_with(replace(best, text=joined(text, names)), gate, seen)
+        if granted and not found.hits:
+            return Reply(joined(_names(found, call.room), best.text))
+    return Reply(_names(found, call.room))
+
+
+def _names(found: Found, room: int) -> str:
     head = []
     if found.building:
         head.append("The index is still building, so more may turn up.")
     if found.corrected:
         head.append(f'No exact match; corrected to "{one_line(found.corrected)}".')
     if not found.hits:
-        head.append(
-            "No name matches (hidden folders are not indexed). Try fewer words, or search_in_files."
-        )
+        head.append("No name matches.")
     if any(not hit.granted for hit in found.hits):
         head.append("To open one that is not granted, ask the user to grant its folder.")
     lines = [
@@ -38,16 +71,17 @@ def find_files(call: Call, gate: Gate, index: NameIndex, *, query: str, folder: 
         for hit in found.hits
     ]
     more = "More match: add a word or send folder."
-    shown = list(fitting(head + lines, call.room - len(more) - 1))
+    shown = list(fitting(head + lines, room - len(more) - 1))
     if found.more or len(shown) < len(head + lines):
         shown.append(more)
-    return Reply("\n".join(shown))
+    return "\n".join(shown)
 
 
 def search_in_files(
     call: Call,
     gate: Gate,
     attachments: Attachments,
+    texts: TextIndex,
     seen: Seen,
     *,
     text: str,
@@ -60,7 +94,7 @@ def search_in_files(
 ) -> Reply:
     if not (folders := [attachments.open_named(folder)[0]] if folder else gate.roots()):
         raise gate.nothing_granted()
-    query = search.Query(
+    query = Query(
         text=text,
         glob=glob,
         regex=regex,
@@ -68,10 +102,7 @@ def search_in_files(
         around=whole_number("around", around),
         page=max(1, whole_number("page", page)),
     )
-    hits = search.search(gate, folders, query, call.room)
-    for file in filter(None, map(gate.passes, hits.files)):
-        seen.note(file)
-    return Reply(hits.text, is_private=bool(hits.files))
+    return reply_with(exact.search(texts, folders, query, call.room), gate, seen)
 
 
 def _folder_to_search(gate: Gate, typed: str) -> Path:

@@ -145,6 +145,7 @@ def _single(ctx: Context, command: Command, cwd: Path) -> str:
             return reports.history(ctx)
         case "reindex", _:
             ctx.index.reindex()
+            ctx.texts.reindex()
             return "The index is being rebuilt." if ctx.is_app else "The next start rebuilds it."
         case "privacy", _:
             ctx.fingerprints.clear()

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import time
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -16,7 +16,7 @@ from sfiles.base.display import one_line, shortened
 from sfiles.base.processes import child_environment
 from sfiles.base.refusal import Refusal
 from sfiles.reading.lines import Block, Line
-from sfiles.reading.query import Query
+from sfiles.search.query import Query
 
 BAD_RUN = 2
 # No regex matches a byte that is not UTF-8, so no match runs from one block into the next.
@@ -70,24 +70,15 @@ def run(
     return child.returncode, printed, logged
 
 
-def matcher(query: Query, patterns: Sequence[str]) -> list[str]:
-    return [
-        "--case-sensitive" if query.match_case else "--ignore-case",
-        *(["--multiline", "--crlf"] if query.regex else []),
-        *(f"--regexp={pattern}" for pattern in patterns),
-    ]
-
-
 def regex_lines(
-    query: Query, blocks: Sequence[Block], most: int, deadline: float
-) -> list[tuple[int, Line]]:
+    query: Query, blocks: Sequence[Block], deadline: float
+) -> Iterator[tuple[int, Line]]:
     """Lines that the regex touches, each with its block's index. One run serves many files."""
     texts = [block.text.removesuffix("\n").encode("utf-8", "replace") + b"\n" for block in blocks]
     status, printed, logged = run(
         [
-            *matcher(query, [query.pattern]),
+            *query.options([query.pattern]),
             *("--text", "--encoding=none", "--column", "--max-columns=1"),
-            f"--max-count={most + len(blocks)}",
             "-",
         ],
         deadline,
@@ -99,17 +90,13 @@ def regex_lines(
         raise _bad_regex(logged.decode("utf-8", "replace"))
     starts = list(accumulate((text.count(b"\n") + 1 for text in texts), initial=1))
     split = cache(lambda index: blocks[index].lines())
-    found: list[tuple[int, Line]] = []
     for place in re.finditer(rb"(?m)^(\d+):(\d+):", printed):
         index = bisect_right(starts, int(place[1])) - 1
         row = int(place[1]) - starts[index]
         if index < len(blocks) and row < len(lines := split(index)):
             before = lines[row].encode("utf-8", "replace")[: int(place[2]) - 1]
             at = len(before.decode("utf-8", "ignore"))
-            found.append((index, blocks[index].line(row, lines[row], at)))
-            if len(found) == most:
-                break
-    return found
+            yield index, blocks[index].line(row, lines[row], at)
 
 
 def _bad_regex(logged: str) -> Refusal:

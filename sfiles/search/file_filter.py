@@ -28,12 +28,6 @@ class FileFilter:
         self._wanted = [Glob(p, anywhere=True) for p in patterns if p[0] != "!"]
         self._unwanted = [Glob(p[1:], anywhere=True) for p in patterns if p[0] == "!"]
 
-    @property
-    def suffixes(self) -> set[str]:
-        """The only suffixes that can match, or none if that is not known."""
-        found = [re.fullmatch(r"\*(\.[a-z0-9]+)", glob.steps[-1]) for glob in self._wanted]
-        return {suffix[1] for suffix in found if suffix} if all(found) else set()
-
     def admits(self, folder: Path, relative: str) -> bool:
         """A pattern may start with the names of `folder` itself, but must reach below it."""
         if not (self._wanted or self._unwanted):

@@ -1,0 +1,1 @@
+"""Finding words inside granted files."""

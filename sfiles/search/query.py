@@ -1,0 +1,58 @@
+"""What a search asks for, and that as patterns for ripgrep."""
+
+import re
+from dataclasses import dataclass
+
+from sfiles.base.refusal import Refusal
+from sfiles.reading.lines import LONGEST_NEEDLE
+from sfiles.search.tokens import plain
+
+_REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
+# Accents, other encodings, escapes and words split by a hyphen are left for Python to see through.
+_MAY_HIDE_A_MATCH = r"[\x80-\xff]|\\u[0-9a-f]{4}|[a-z]-(?:\r|$)"
+_NOT_UTF8 = r"(?-u:(?:^|[\x00-\x7f])[\x80-\xc1]|[\xf5-\xff]|[\xc2-\xf4](?:[\x00-\x7f\xc0-\xff]|$))"
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    glob: str = ""
+    regex: bool = False
+    match_case: bool = False
+    around: int = 0
+    page: int = 1
+
+    def check(self) -> None:
+        if not self.needle:
+            raise Refusal("There is no text to search for.", "Send text, such as one word.")
+        if len(self.text) > LONGEST_NEEDLE:
+            raise Refusal("The text is too long to search for.", "Send a few words of it.")
+        if re.search("[\0\ud800-\udfff]", self.text):
+            raise Refusal("The text holds a character that is not text.", "Send plain words.")
+
+    @property
+    def needle(self) -> str:
+        return self.text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+
+    @property
+    def pattern(self) -> str:
+        """The regex, with a line end in it standing for any kind of line end."""
+        ends = ("\\n", "\\r\\n", "\n", "\r\n")
+        return _REGEX_PIECE.sub(lambda x: r"(?:\r\n?|\n)" if x[0] in ends else x[0], self.text)
+
+    def sieve(self) -> list[str]:
+        """ripgrep's options for files as they lie on disk. They fit any that holds a match."""
+        if self.regex:
+            other_encodings = [_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else []
+            return self.options([self.pattern, *other_encodings])
+        line = max(self.needle.split("\n"), key=len)[:100]
+        literal = "".join(f"\\x{byte:02x}" for byte in plain(line).encode())
+        return ["--ignore-case", "--no-unicode", f"--regexp={literal}|{_MAY_HIDE_A_MATCH}"]
+
+    def options(self, patterns: list[str]) -> list[str]:
+        return [
+            "--case-sensitive" if self.match_case else "--ignore-case",
+            *("--multiline", "--crlf"),
+            *(f"--regexp={pattern}" for pattern in patterns),
+        ]

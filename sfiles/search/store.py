@@ -1,0 +1,230 @@
+"""`search.db`: the text of granted files, and its FTS5 index. Any thread may call it."""
+
+import os
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sfiles import __version__
+from sfiles.base.refusal import Refusal
+from sfiles.search.extraction import Extracted, Kind, Passage, unpacked
+from sfiles.search.tokens import indexed
+
+# A passage is taken out of the index by working out its words again, so a store is only used by
+# the code that made it. Raise the number when tokens or a reader's text change.
+_MADE_BY = f"1 {__version__} {unicodedata.unidata_version}"
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS made_by(version TEXT);
+CREATE TABLE IF NOT EXISTS files(
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, version TEXT, kind TEXT
+);
+CREATE TABLE IF NOT EXISTS passages(id INTEGER PRIMARY KEY, place TEXT, first INTEGER, text BLOB);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content = '', tokenize = 'ascii');
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, row);
+"""
+# A passage's id is its file's id times this, plus its position in the file.
+SPAN = 1 << 24
+
+
+class Entry(NamedTuple):
+    """What became of one `version` of a file. It has an `id` if its text is stored."""
+
+    version: str
+    kind: Kind
+    id: int = 0
+    why: str = ""
+
+
+class TextStore:
+    """Failures are only remembered in memory, so that the next start tries them again."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._vocabulary = ""
+        self._new_words: set[str] = set()
+        self.entries: dict[str, Entry] = {}
+        self.paths: dict[int, str] = {}
+
+    def open(self) -> None:
+        """Loads `entries`. A store that was deleted meanwhile starts again."""
+        with self._lock:
+            if not self.file.exists():
+                self.close()
+            with self._database():
+                pass
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection, self._vocabulary, self.entries, self.paths = None, "", {}, {}
+
+    def discard(self) -> None:
+        with self._lock:
+            self.close()
+            for ending in ("", "-wal", "-shm"):
+                with suppress(OSError):
+                    os.unlink(f"{self.file}{ending}")
+
+    def put(self, path: str, version: str, text: Extracted) -> None:
+        with self._lock:
+            number = 0
+            with self._database() as database:
+                self._delete(database, path)
+                if text.kind in ("text", "document", "scans"):
+                    number = _insert(database, path, version, text)
+            self._drop(path)
+            self.entries[path] = Entry(version, text.kind, number, text.why)
+            if number:
+                self.paths[number] = path
+            if self._vocabulary:
+                for passage in text.passages:
+                    self._new_words.update(passage.words.split())
+
+    def forget(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            with self._lock:
+                with self._database() as database:
+                    self._delete(database, path)
+                self._drop(path)
+
+    def scrub(self) -> None:
+        """The index and the log keep forgotten words until they are rewritten."""
+        with self._database() as database:
+            self._vocabulary = ""
+            database.execute("INSERT INTO words(words) VALUES ('optimize')")
+            database.commit()
+            database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def matching(self, expression: str) -> list[int]:
+        """The ids of the passages that an FTS5 expression matches."""
+        return [n for (n,) in self._rows("SELECT rowid FROM words(?)", expression)]
+
+    def ranked(self, expression: str) -> list[int]:
+        """The same, best first."""
+        return [n for (n,) in self._rows("SELECT rowid FROM words(?) ORDER BY rank", expression)]
+
+    def count(self, expression: str = "") -> int:
+        if not expression:
+            return int(self._rows("SELECT count(*) FROM words_docsize")[0][0])
+        return int(self._rows("SELECT count(*) FROM words(?)", expression)[0][0])
+
+    def passage_ids(self, entry: Entry) -> list[int]:
+        rows = self._rows("SELECT id FROM passages WHERE id BETWEEN ? AND ?", *_span(entry))
+        return [number for (number,) in rows]
+
+    def passages(self, ids: Iterable[int]) -> Iterator[Passage]:
+        for number in ids:
+            for place, first, text in self._rows(
+                "SELECT place, first, text FROM passages WHERE id = ?", number
+            ):
+                yield Passage(place, first, unpacked(text))
+
+    def words_holding(self, piece: str, most: int, *, at_end: bool = False) -> list[str] | None:
+        """FTS5 finds only a word's start, so the rest is sought here. None if there are more."""
+        words = self.vocabulary()
+        found = list(islice(_lines_holding(words, piece + "\n" if at_end else piece), most + 1))
+        return found if len(found) <= most else None
+
+    def vocabulary(self) -> str:
+        """Every indexed word, one a line. Some may have been forgotten since."""
+        with self._lock:
+            if not self._vocabulary:
+                self._new_words = {word for (word,) in self._rows("SELECT term FROM vocabulary")}
+            elif self._new_words:
+                self._new_words.difference_update(self._vocabulary.split())
+            if self._new_words:
+                self._vocabulary += "\n".join(self._new_words) + "\n"
+                self._new_words = set()
+            return self._vocabulary
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        with self._database() as database:
+            return database.execute(sql, values).fetchall()
+
+    def _delete(self, database: sqlite3.Connection, path: str) -> None:
+        if not (entry := self.entries.get(path)) or not entry.id:
+            return
+        rows = database.execute(
+            "SELECT id, text FROM passages WHERE id BETWEEN ? AND ?", _span(entry)
+        )
+        database.executemany(
+            "INSERT INTO words(words, rowid, text) VALUES ('delete', ?, ?)",
+            ((number, indexed(unpacked(text))) for number, text in rows.fetchall()),
+        )
+        database.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", _span(entry))
+        database.execute("DELETE FROM files WHERE id = ?", (entry.id,))
+
+    def _drop(self, path: str) -> None:
+        if entry := self.entries.pop(path, None):
+            self.paths.pop(entry.id, None)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. A damaged store is thrown away, as it holds nothing of its own."""
+        with self._lock:
+            try:
+                with self._connection or self._connect() as database:
+                    yield database
+            except sqlite3.DatabaseError as error:
+                if not isinstance(error, sqlite3.OperationalError):
+                    self.discard()
+                raise Refusal(
+                    f"The store of searchable text failed: {error}.", "Try again."
+                ) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        try:
+            database = self._load()
+        except sqlite3.DatabaseError:
+            self.discard()
+            database = self._load()
+        return database
+
+    def _load(self) -> sqlite3.Connection:
+        database = self._connection = sqlite3.connect(self.file, check_same_thread=False)
+        database.executescript(_SCHEMA)
+        if not (made_by := database.execute("SELECT version FROM made_by").fetchone()):
+            database.execute("INSERT INTO made_by VALUES (?)", (_MADE_BY,))
+            database.commit()
+        elif made_by != (_MADE_BY,):
+            raise sqlite3.DatabaseError("it was made by another version")
+        for number, path, version, kind in database.execute("SELECT * FROM files"):
+            self.entries[os.fsdecode(path)] = Entry(version, kind, number)
+            self.paths[number] = os.fsdecode(path)
+        return database
+
+
+def _insert(database: sqlite3.Connection, path: str, version: str, text: Extracted) -> int:
+    row = (os.fsencode(path), version, text.kind)
+    number = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+    numbered = list(enumerate(text.passages, number * SPAN))
+    database.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?, ?)",
+        [(at, each.place, each.first, each.compressed) for at, each in numbered],
+    )
+    database.executemany(
+        "INSERT INTO words(rowid, text) VALUES (?, ?)", [(at, each.words) for at, each in numbered]
+    )
+    return number
+
+
+def _span(entry: Entry) -> tuple[int, int]:
+    return entry.id * SPAN, (entry.id + 1) * SPAN - 1
+
+
+def _lines_holding(text: str, piece: str) -> Iterator[str]:
+    end = 0
+    while (found := text.find(piece, end)) >= 0:
+        end = text.index("\n", found)
+        yield text[text.rfind("\n", 0, found) + 1 : end]
