@@ -18,9 +18,9 @@ from sfiles.changes.replace_all import draft_replacement
 from sfiles.changes.seen import Seen
 from sfiles.changes.trees import left_out_notes
 from sfiles.documents.writing.names import MADE_FROM_TEXT
-from sfiles.reading.candidates import find_candidates
-from sfiles.reading.file_filter import FileFilter
-from sfiles.reading.query import Query
+from sfiles.search.candidates import texts_that_may_hold
+from sfiles.search.ripgrep import OutOfTime
+from sfiles.search.survey import survey
 
 _SECONDS = 25.0
 _DOCUMENTS = (*MADE_FROM_TEXT, ".ipynb")
@@ -110,12 +110,16 @@ def _may_hold(gate: Gate, scope: _Scope, text: str) -> Iterator[Path]:
     if not scope.top.path.is_dir():
         yield scope.top.path
         return
-    query = Query(text=max(text.splitlines(), key=len).strip()[:200], match_case=True)
-    found = find_candidates(gate, scope.top, query, FileFilter(""), time.monotonic() + _SECONDS)
-    if not found.complete:
-        raise Refusal(f"{scope.top} is too large to go through.", _SEND_LESS)
-    names = found.texts + [name for name in found.documents if name.lower().endswith(_DOCUMENTS)]
-    yield from filter(scope.holds, (scope.top.path / name for name in names))
+    deadline = time.monotonic() + _SECONDS
+    found = survey(gate, [scope.top], deadline)
+    try:
+        if not found.complete:
+            raise OutOfTime
+        paths = texts_that_may_hold(found, max(text.splitlines(), key=len).strip()[:200], deadline)
+    except OutOfTime:
+        raise Refusal(f"{scope.top} is too large to go through.", _SEND_LESS) from None
+    paths += [path for path in found.files if path.lower().endswith(_DOCUMENTS)]
+    yield from filter(scope.holds, map(Path, paths))
 
 
 def _documents_note(gate: Gate, documents: set[Path]) -> list[str]:
