@@ -72,8 +72,12 @@ class Gate:
     def __init__(self, data: DataFolder) -> None:
         self.protected = Protected(data)
         self.rules = Rules(data / "folders.toml", self.protected)
-        # A grant that a bare name means only if no other fits.
-        self.last_resort: Path | None = None
+        self.attachments_folder: Path | None = None
+
+    @property
+    def last_resorts(self) -> list[Path | None]:
+        """The grants that a bare name means only if no other fits."""
+        return [self.attachments_folder, *(rule.path for rule in self.rules.granted if rule.memory)]
 
     def roots(self) -> list[Checked]:
         """The outermost granted folders that are there now."""
@@ -156,8 +160,8 @@ class Gate:
         # The reading with the fewest missing names wins: for a new file, where its folder exists.
         fewest = min(map(_missing_names, open_options))
         best = {real(o): o for o in reversed(open_options) if _missing_names(o) == fewest}
-        if self.last_resort and len(best) > 1:
-            best = {at: o for at, o in best.items() if at.parent != self.last_resort} or best
+        if len(best) > 1:
+            best = {at: o for at, o in best.items() if at.parent not in self.last_resorts} or best
         if len(best) > 1 and not (to_read and fewest):
             listed = " or ".join(show_path(option) for option in sorted(best.values())[:5])
             raise Refusal(f"{one_line(typed)} could be {listed}.", "Send the full path.")
@@ -191,7 +195,7 @@ class Gate:
         ]
         # A rule inside another grant is a place to find a file, but not a second place to make one.
         outermost = [folder for folder in folders if not self.rules.governing(folder.parent)]
-        outermost = [folder for folder in outermost if folder != self.last_resort]
+        outermost = [folder for folder in outermost if folder not in self.last_resorts]
         if not relative.parts:
             return outermost or folders
         return named + [

@@ -90,7 +90,7 @@ def place_for_new(gate: Gate, typed: str) -> Path | None:
         return None
     writable = [root.path for root in gate.roots() if root.rule.access == "write"]
     named = [root for root in writable if folded(root.name) in map(folded, path.parts[:-1])]
-    writable = named or [root for root in writable if root != gate.last_resort] or writable
+    writable = named or [root for root in writable if root not in gate.last_resorts] or writable
     if len(writable) > 1:
         raise Refusal(
             f"{one_line(typed)} is not in a granted folder.",

@@ -14,7 +14,9 @@ from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 
 Access = Literal["write", "read", "deny"]
-_KEYS = {"path": str, "access": str, "trusted": bool, "commit": bool, "note": str, "inherits": bool}
+_KEYS = dict.fromkeys(["path", "access", "note"], str) | dict.fromkeys(
+    ["trusted", "commit", "memory", "inherits"], bool
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Rule:
     commit: bool = False
     note: str = ""
     inherits: bool = False  # it only annotates a folder: the access is that of the rule above
+    memory: bool = False  # it holds the model's notes
 
     @property
     def missing(self) -> bool:

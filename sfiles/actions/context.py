@@ -11,11 +11,14 @@ from sfiles.access.gate import Gate
 from sfiles.actions.applying import Applier
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.briefing import Briefing
 from sfiles.actions.config import Config
 from sfiles.actions.connection import Connection
 from sfiles.actions.handoffs import Handoffs
+from sfiles.actions.memory import Memory
 from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.model.understanding import Interpreter
+from sfiles.actions.model_watch import ModelWatch
 from sfiles.actions.news import NewsQueue
 from sfiles.actions.outgoing import Outgoing
 from sfiles.actions.refreshing import Refresher
@@ -67,17 +70,29 @@ class Context:
         self.fingerprints = Fingerprints(data, store, clock)
         self.seen = Seen()
 
-        self.connection = Connection()
-        self.requests = Requests(events)
+        self.connection = connection = Connection()
+        self.requests = Requests(gate.rules, events)
+        self.memory = Memory(gate)
+        self.briefing = briefing = Briefing(self.memory, config, connection, clock)
         self.auto = auto = AutoSwitch(gate, store, events, clock)
         self.handoffs = Handoffs(gate, store, queue, runner, clock)
         self.news = NewsQueue(gate, store, queue, runner, self.handoffs, events)
         self.outgoing = Outgoing(self.news, config)
         self.attachments = Attachments(gate, store, index, self.requests, config, clock)
-        self.tool_groups = groups = ToolGroups(data, gate, config, self.connection, events)
+        self.tool_groups = groups = ToolGroups(data, gate, config, connection, briefing, events)
+        self.model_watch = ModelWatch(connection, config, groups, events)
         self.interpreter = Interpreter(gate, index, queue, self.attachments)
         self.refresher = Refresher(
-            config, gate, index, texts, groups, self.attachments, auto, events
+            config,
+            gate,
+            index,
+            texts,
+            groups,
+            self.attachments,
+            auto,
+            self.requests,
+            self.news,
+            events,
         )
         self.launcher = Launcher(gate, queue, runner, auto, config, clock, self.loop)
         self.applier = Applier(
@@ -96,7 +111,7 @@ class Context:
             events,
         )
         self.proposals = Proposals(
-            gate, queue, self.staging, self.launcher, self.applier, auto, events
+            gate, queue, self.staging, self.launcher, self.applier, auto, self.memory, events
         )
 
     @property

@@ -39,7 +39,7 @@ async def opened(
         store = Store(data / "state.db")
         stack.callback(store.close)
         ctx = Context(data, store, config, clock)
-        ctx.gate.last_resort = ctx.attachments.folder()
+        ctx.gate.attachments_folder = ctx.attachments.folder()
         stack.push_async_callback(_close, ctx)
         ctx.runner.on_end.append(ctx.news.tell_of_run)
         _recover(ctx)

@@ -6,7 +6,10 @@ from sfiles.access.gate import Gate
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.config import Config
+from sfiles.actions.news import NewsQueue
+from sfiles.actions.requests import Requests
 from sfiles.actions.tool_groups import ToolGroups
+from sfiles.base.display import show_path
 from sfiles.base.events import Events
 from sfiles.base.refusal import Refusal
 from sfiles.index.names import NameIndex
@@ -22,6 +25,8 @@ class Refresher:
     tool_groups: ToolGroups
     attachments: Attachments
     auto: AutoSwitch
+    requests: Requests
+    news: NewsQueue
     events: Events
 
     def refresh(self) -> None:
@@ -31,7 +36,7 @@ class Refresher:
             is_edited = False
             self.events.publish("notice", f"{refusal} The earlier settings stay in force.")
         if is_edited:
-            self.gate.last_resort = self.attachments.folder()
+            self.gate.attachments_folder = self.attachments.folder()
             self.rescope()
             self.events.publish("settings")
         if self.gate.rules.refresh():
@@ -40,6 +45,9 @@ class Refresher:
         self.auto.current()  # which ends one that is over
 
     def rescope(self) -> None:
+        for folder in self.requests.end_decided():
+            if self.gate.passes(folder):
+                self.news.tell(f"{show_path(folder)} is now granted.")
         self.index.rescope()
         self.texts.rescope()
         self.tool_groups.update()

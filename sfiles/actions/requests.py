@@ -5,12 +5,14 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import RLock
+from typing import get_args
 
-from sfiles.access.rules import Access
+from sfiles.access.rules import Access, Rules
 from sfiles.base.display import show_path
 from sfiles.base.events import Events
 
 _MOST_FOLDERS = 8
+Decision = tuple[Path, Access] | None  # the rule that governs a folder, as far as access goes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +23,14 @@ class Request:
     folder: Path | None = None
     access: Access = "write"
     answer: Future[bool] = field(default_factory=Future)
+    asked_under: Decision = None
 
 
 class Requests:
     """The open ones, oldest first."""
 
-    def __init__(self, events: Events) -> None:
+    def __init__(self, rules: Rules, events: Events) -> None:
+        self._rules = rules
         self._events = events
         self._lock = RLock()
         self._open: tuple[Request, ...] = ()
@@ -47,7 +51,8 @@ class Requests:
                 return
             if len(folders) >= _MOST_FOLDERS:
                 self.withdraw(folders[0])
-            self.ask(Request(text or f"The model asks for {show_path(folder)}", folder, access))
+            text = text or f"The model asks for {show_path(folder)}"
+            self.ask(Request(text, folder, access, asked_under=self._decision(folder)))
 
     def ask(self, request: Request) -> None:
         with self._lock:
@@ -58,3 +63,23 @@ class Requests:
         with self._lock:
             self._open = tuple(other for other in self._open if other is not request)
         self._events.publish("folders")
+
+    def end_decided(self) -> list[Path]:
+        """Withdraws those whose folder the user has decided on since, and returns the folders."""
+        ended = []
+        for request in self._open:
+            if request.folder and self._is_decided(request, request.folder):
+                self.withdraw(request)
+                ended.append(request.folder)
+        return ended
+
+    def _is_decided(self, request: Request, folder: Path) -> bool:
+        if (now := self._decision(folder)) == request.asked_under:
+            return False
+        # A request to narrow an inner folder is not answered by opening the one around it.
+        strictness = get_args(Access).index
+        return not now or now[0] == folder or strictness(now[1]) >= strictness(request.access)
+
+    def _decision(self, folder: Path) -> Decision:
+        rule = self._rules.governing(folder)
+        return (rule.path, rule.access) if rule else None

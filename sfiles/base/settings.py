@@ -28,7 +28,10 @@ class Settings:
         "port", 47615, "The server's port from the next start; 0 picks a free one.", (0, 65535)
     )
     reply_chars: int = _setting(
-        "reply_chars", 8000, "No reply to the model is longer.", (500, 1_000_000)
+        "reply_chars",
+        8000,
+        "No reply to the model is longer. Left out, it follows the loaded model's context.",
+        (500, 1_000_000),
     )
     read_before_edit: bool = _setting(
         "read_before_edit",
@@ -51,6 +54,10 @@ class Settings:
     shell: bool = _setting(
         "tools.shell", False, "The model may propose any command line. Each one waits for you."
     )
+    javascript: bool = _setting(
+        "tools.javascript", False, "The model may run JavaScript in Deno, away from your files."
+    )
+    media: bool = _setting("tools.media", False, "The model may control the media player.")
     run_minutes: float = _setting(
         "tools.run_minutes", 15.0, "A run is stopped after this many minutes.", (0.001, 10_000)
     )

@@ -12,10 +12,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from sfiles.access.gate import Gate
 from sfiles.actions.config import Config
+from sfiles.actions.memory import FULL, Memory
 from sfiles.actions.user.grammar import Command
 from sfiles.base import endpoint
 from sfiles.base.display import counted, show_path, show_size, visible
@@ -28,7 +30,8 @@ from sfiles.cli import shell
 from sfiles.control import messages
 from sfiles.documents import ocr
 from sfiles.documents.formats import NOT_ON_EVERY_SYSTEM
-from sfiles.lmstudio import mcp_json, sizing
+from sfiles.extras import javascript, media
+from sfiles.lmstudio import mcp_json, preset, sizing
 from sfiles.lmstudio.api import loaded_model
 from sfiles.search import ripgrep
 
@@ -49,6 +52,7 @@ def doctor(data: DataFolder) -> int:
         "Server": _server,
         "Bridge": _bridge,
         "LM Studio": _lmstudio,
+        "Preset": _preset,
         "Model": _model,
         "Chat plugin": _chat_plugin,
         "Search": _search,
@@ -57,6 +61,9 @@ def doctor(data: DataFolder) -> int:
         "Scans": _scans,
         "PDF forms": _forms,
         "Projects": _projects,
+        "Memory": _memory,
+        "JavaScript": _javascript,
+        "Media": _media,
     }
     faults = 0
     for title, check in checks.items():
@@ -150,6 +157,14 @@ def _lmstudio(data: DataFolder) -> str:
     return mcp_json.verify(data)
 
 
+def _preset(data: DataFolder) -> str:
+    if not preset.location().exists():
+        return "not installed (optional, but small models need its prompt: `sfiles connect`)"
+    if not preset.is_ours(data):
+        return "you have edited its prompt, so sfiles leaves it alone"
+    return f"{show_path(preset.location())}; pick `{preset.NAME}` in a chat"
+
+
 def _model(data: DataFolder) -> str:
     try:
         model = asyncio.run(loaded_model())
@@ -214,6 +229,32 @@ def _projects(data: DataFolder) -> str:
         raise Refusal("Commits are on, but git is not on PATH.", "Install git.")
     found = [name for name in ("git", "make", "npm", "cargo", "go") if shutil.which(name)]
     return f"on PATH: {', '.join(found) or 'none of git, make, npm, cargo, go'}"
+
+
+def _memory(data: DataFolder) -> str:
+    memory = Memory(Gate(data))
+    if not (folder := memory.folder()):
+        return "off (optional: `sfiles memory FOLDER on`)"
+    if folder.rule.access != "write":
+        raise _Note(f"{folder} is read-only, so no note can be saved.", "Grant it again.")
+    if not memory.has_room(1, 1):
+        raise _Note(f"In {folder}, {FULL}.", "Delete some notes.")
+    return f"{folder}, {counted(len(memory.notes()), 'note')}"
+
+
+def _javascript(data: DataFolder) -> str:
+    if not load_settings(data / "config.toml").javascript:
+        return "off (optional: the setting tools.javascript)"
+    deno = javascript.find_deno()
+    if (result := asyncio.run(javascript.run("Deno.version.deno"))).fault:
+        raise Refusal(f"{deno.program} does not run code: {result.output}", "Update or remove it.")
+    return f"Deno {result.output.strip()}, {deno.origin}: {show_path(Path(deno.program))}"
+
+
+def _media(data: DataFolder) -> str:
+    if not load_settings(data / "config.toml").media:
+        return "off (optional: the setting tools.media)"
+    return f"through {media.PLAYER.name()}"
 
 
 def _request(method: str) -> dict[str, Any]:

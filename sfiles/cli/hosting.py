@@ -96,7 +96,7 @@ async def run_server(data: DataFolder, granted: Sequence[str], port: int | None)
 
 @asynccontextmanager
 async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
-    """The server, the indexer and the watch on hand-edited files."""
+    """The server, the indexer and the watches on hand-edited files and the loaded model."""
     ctx.is_app = True
     _share_one_heap()
     for notice in ctx.notices:
@@ -119,11 +119,12 @@ async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
             "chat": lambda body: asyncio.to_thread(answer_message, ctx, body),
         },
     ):
-        refreshing = asyncio.create_task(_keep_fresh(ctx))
+        watches = [asyncio.create_task(watch(ctx)) for watch in (_keep_fresh, _follow_model)]
         try:
             yield
         finally:
-            refreshing.cancel()
+            for watch in watches:
+                watch.cancel()
 
 
 @asynccontextmanager
@@ -151,12 +152,19 @@ async def _keep_fresh(ctx: Context) -> None:
         await asyncio.sleep(_REFRESH_SECONDS)
         try:
             await asyncio.to_thread(ctx.refresher.refresh)
+            await asyncio.to_thread(ctx.tool_groups.update_preset)  # Notes are edited by hand too.
             reported = ""
         except Exception as fault:
             notice = f"Edits to the settings may not be in force: {fault!r}. See sfiles.log."
             if notice != reported:
                 logging.getLogger(__name__).exception("watching the settings failed")
                 ctx.events.publish("notice", reported := notice)
+
+
+async def _follow_model(ctx: Context) -> None:
+    while True:
+        await ctx.model_watch.look()
+        await asyncio.sleep(_REFRESH_SECONDS)
 
 
 def _share_one_heap() -> None:

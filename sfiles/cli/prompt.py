@@ -1,11 +1,11 @@
-"""`sfiles prompt`. It reads only the two settings files, so it needs no app."""
+"""`sfiles prompt`. It reads only the two settings files and the notes, so it needs no app."""
 
 from sfiles.access.gate import Gate
+from sfiles.actions import briefing
+from sfiles.actions.config import Config
+from sfiles.actions.memory import Memory
 from sfiles.base.locations import DataFolder
-from sfiles.base.settings import load_settings
-from sfiles.lmstudio.prompt import system_prompt
 
 
 def present_prompt(data: DataFolder) -> str:
-    instructions = load_settings(data / "config.toml").instructions
-    return system_prompt(Gate(data).rules.granted, instructions)
+    return briefing.present_prompt(Memory(Gate(data)), Config(data / "config.toml"))

@@ -12,6 +12,8 @@ from sfiles.base.display import visible
 from sfiles.base.locations import DataFolder
 from sfiles.control.routes import control
 
+_MODEL_SECONDS = 0.5
+
 
 def on_stored_state(data: DataFolder, body: dict[str, Any]) -> dict[str, Any] | None:
     """None if another process has the data folder just now."""
@@ -31,6 +33,8 @@ async def _answer(data: DataFolder, body: dict[str, Any]) -> dict[str, Any]:
     async with lifecycle.opened(data, patience=0.1) as ctx:
         for notice in ctx.notices:
             print(visible(notice), file=sys.stderr)
+        if body.get("do") == "call":
+            await ctx.model_watch.look(_MODEL_SECONDS)
         answer = await control(ctx, partial(call_by_hand, ctx), body)
         # Nobody else is there to see a run through.
         for run in [run for run in ctx.runner.runs() if run.running]:

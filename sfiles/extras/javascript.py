@@ -148,6 +148,6 @@ def _excess(child: Child, folder: Path) -> str:
 
 def _without_own_frames(output: str, folder: Path) -> str:
     """Leaves only the lines of a stack trace that are in the model's code."""
-    output = output.replace(f"{folder.as_uri()}/scratch/", "")
+    output = re.sub(rf"file://\S*/{folder.name}/scratch/", "", output)
     output = re.sub(r"(?m)^ +at (?!.*main\.ts).*(?:ext:|start\.js|<anonymous>).*\n?", "", output)
     return re.sub(r", run again with the --allow-\w+ flag", ", which is never given", output)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from sfiles.base.display import one_line, shortened, show_size
@@ -37,6 +38,7 @@ async def loaded_model(seconds: float = 2.0) -> LoadedModel:
     No call says which model sent it, so of several this is the one with the least context.
     """
     port = _port()
+    await asyncio.to_thread(import_module, "httpx2")  # Its loading is not the server's slowness.
     try:
         async with asyncio.timeout(seconds):
             # Before 0.4 there is only the older route, and an unknown one gives an error as JSON.

@@ -1,8 +1,10 @@
 """The LM Studio preset that holds the system prompt. A prompt that the user has edited is kept."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from sfiles.base.app_files import unused_name, write_atomically
@@ -13,6 +15,7 @@ from sfiles.base.refusal import Refusal, why
 NAME = "sfiles"
 _PROMPT_KEY = "llm.prediction.systemPrompt"
 _LAST_WRITTEN = "preset-prompt.txt"  # in the data folder, to tell our prompt from the user's
+_writing = Lock()  # Two writers could leave those two files apart, which looks like a user's edit.
 
 
 def location() -> Path:
@@ -25,7 +28,7 @@ def install(data: DataFolder, prompt: str) -> Path | None:
     try:
         data.create()
         file.parent.mkdir(parents=True, exist_ok=True)
-        if file.exists() and not _is_ours(data):
+        if file.exists() and not is_ours(data):
             backup = unused_name(file.with_suffix(".bak"))
             write_atomically(backup, file.read_bytes())
         _write(data, _load() or _empty(), prompt)
@@ -34,9 +37,11 @@ def install(data: DataFolder, prompt: str) -> Path | None:
     return backup
 
 
-def keep_current(data: DataFolder, prompt: str) -> None:
-    with suppress(OSError):
-        if _last_written(data) not in (None, prompt) and _is_ours(data) and (preset := _load()):
+def keep_current(data: DataFolder, present_prompt: Callable[[], str]) -> None:
+    if (written := _last_written(data)) is None:
+        return
+    with suppress(OSError), _writing:
+        if (prompt := present_prompt()) != written and is_ours(data) and (preset := _load()):
             _write(data, preset, prompt)
 
 
@@ -49,7 +54,7 @@ def remove(data: DataFolder) -> bool:
     return is_untouched
 
 
-def _is_ours(data: DataFolder) -> bool:
+def is_ours(data: DataFolder) -> bool:
     preset, written = _load(), _last_written(data)
     field = {"key": _PROMPT_KEY, "value": written}
     return preset is not None and field in preset["operation"]["fields"]

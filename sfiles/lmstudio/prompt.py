@@ -6,7 +6,8 @@ from sfiles.access.rules import Rule
 from sfiles.base.display import one_line, shortened, show_path
 
 OPENING = "You are an assistant on the user's computer. Your tools read and change their files"
-_LONGEST = 1490
+INSTRUCTIONS = "The user's standing instructions: "
+LONGEST = 1490
 _LONGEST_FOLDERS = 200
 _HOW_TO_WORK = """\
 Always begin with a tool call. Never explain how to do a job: do it.
@@ -24,13 +25,15 @@ When a tool has answered, tell the user the result in one sentence."""
 def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:
     folders = named_folders(granted)
     prompt = f"{OPENING}, in {folders or 'the folders that they grant'}.\n{_HOW_TO_WORK}"
+    if any(rule.memory for rule in granted):
+        prompt += "\nWhen the user asks you to remember something, call remember."
     if not (instructions := instructions.strip()):
         return prompt
-    prompt += "\nThe user's standing instructions: "
-    if len(prompt + instructions) <= _LONGEST:
+    prompt += f"\n{INSTRUCTIONS}"
+    if len(prompt + instructions) <= LONGEST:
         return prompt + instructions
     rest = " (list_folder shows the rest.)"
-    return prompt + shortened(instructions, _LONGEST - len(prompt + rest)) + rest
+    return prompt + shortened(instructions, LONGEST - len(prompt + rest)) + rest
 
 
 def named_folders(granted: Sequence[Rule]) -> str:

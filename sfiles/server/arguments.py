@@ -26,7 +26,7 @@ _ALIASES = {
     "new_text": "newstring newstr new newcontent replace replacement",
     "replace_all": "all global",
     "content": "contents text filetext body data",
-    "text": "pattern query search searchtext term string content line",
+    "text": "pattern query search searchtext term string content line note memory fact",
     "query": "pattern name text search filename glob",
     "glob": "include filepattern fileglob",
     "regex": "isregex useregex regexp",
@@ -43,6 +43,8 @@ _ALIASES = {
     "save_as": "output outputpath",
     "name": "key setting script scriptname command target",
     "command": "cmd",
+    "code": "javascript js typescript script source expression",
+    "action": "command cmd",
     "next_step": "next nextsteps",
 }
 _WRAPPERS = (["arguments"], ["parameters"], ["properties"], ["input"])

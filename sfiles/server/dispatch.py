@@ -12,9 +12,11 @@ from sfiles.access.gate import NotGranted
 from sfiles.actions.context import Context
 from sfiles.actions.model import (
     copy_move,
+    extras,
     forms,
     handoffs,
     list_folder,
+    notes,
     plain_edits,
     plain_files,
     query_table,
@@ -36,9 +38,11 @@ from sfiles.server.tools import GROUPS, TOOLS, Tool
 
 _MODULES = (
     copy_move,
+    extras,
     forms,
     handoffs,
     list_folder,
+    notes,
     plain_edits,
     plain_files,
     query_table,
@@ -57,7 +61,7 @@ _HANDOFF_HINT = "This chat is getting long: call write_handoff so that a new one
 _REMEMBERED_REFUSALS = 200
 # The arguments that Activity shows.
 _SUBJECTS = (
-    *("file", "words", "old_name", "query", "text", "name", "command"),
+    *("file", "words", "old_name", "query", "text", "name", "command", "code", "action"),
     *("path", "source", "lines", "pages", "folder"),
 )
 
@@ -136,7 +140,7 @@ def _tool_named(ctx: Context, name: str) -> Tool:
     names = ", ".join(other.name for other in listed(ctx.tool_groups.update()))
     if not tool:
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
-    if ctx.settings.value(GROUPS[tool.group]):
+    if tool.group == "project" and ctx.settings.project_commands:
         raise Refusal("No granted folder holds a project.", "Ask the user to grant one.")
     raise Refusal(f"{name} is off.", f"Only the user can turn on {GROUPS[tool.group]}.")
 

@@ -7,11 +7,14 @@ each broken tool use for some model in LM Studio, as has a tool with no paramete
 from dataclasses import dataclass, replace
 from typing import Any
 
-# The setting that offers each optional group.
+# What the user turns on to offer each optional group.
 GROUPS = {
     "project": "tools.project_commands",
     "reorganize": "tools.reorganize",
     "shell": "tools.shell",
+    "javascript": "tools.javascript",
+    "media": "tools.media",
+    "memory": "a memory folder, with: sfiles memory FOLDER on",
 }
 BOOLEANS = frozenset({"regex", "match_case", "replace_all", "wait"})
 
@@ -215,5 +218,20 @@ _TOOLS = [
         {"folder": ""},
         "shell",
     ),
+    Tool(
+        "run_javascript",
+        "Run JavaScript to calculate. It cannot reach files. Print results with console.log.",
+        {"code": ""},
+        {},
+        "javascript",
+    ),
+    Tool(
+        "media_control",
+        "Control the music or video that is playing.",
+        {"action": "play, pause, next, previous, volume up, volume down, volume 40, mute, status"},
+        {},
+        "media",
+    ),
+    Tool("remember", "Save a fact as a note, for later chats.", {"text": ""}, {}, "memory"),
 ]
 TOOLS = {tool.name: tool for tool in _TOOLS}

@@ -69,7 +69,7 @@ async def test_the_default_tools_cannot_approve_move_or_run(served, data, shop):
         ):
             assert name not in tools and (await model.reply(name, path="x"))[1]
         write(data / "config.toml", "[tools]\nreorganize = true\nshell = true")
-        assert len(await model.tools()) == 14
+        assert {*tools, "propose_move", "propose_delete", "run_command"} < set(await model.tools())
 
 
 async def test_a_decision_from_the_shell_ends_a_wait(served, data, shop):

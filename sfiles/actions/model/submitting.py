@@ -1,4 +1,4 @@
-"""Puts a draft in the queue, applies it if auto-apply may, and words the reply."""
+"""Puts a draft in the queue, applies it if it is a note or auto-apply may, and words the reply."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.actions.applying import Applier
 from sfiles.actions.auto import AutoSwitch
+from sfiles.actions.memory import FULL, Memory
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.running import Launcher
 from sfiles.actions.tool_groups import granted_projects
@@ -37,6 +38,7 @@ class Proposals:
     launcher: Launcher
     applier: Applier
     auto: AutoSwitch
+    memory: Memory
     events: Events
     # Held while drafting. It is not the applier's lock, which a long copy holds for minutes.
     lock: RLock = field(default_factory=RLock)
@@ -98,7 +100,7 @@ class Proposals:
                 if other.is_same_as(draft) and not self.why_stale(other):
                     return already_waiting(other)
             proposal = self.queue.add(draft)
-        outcome = self._auto_apply(proposal)
+        outcome = self._save_note(proposal) or self._auto_apply(proposal)
         if is_waiting := self.queue.state_of(proposal.number) == "waiting":
             self.events.publish("proposal", f"Proposed {proposal}")
         return Reply(proposal_reply(proposal, remark, outcome, is_waiting))
@@ -126,27 +128,49 @@ class Proposals:
         decided = (p for p in self.queue.decided(_RECENT) if p.state == state)
         return next((p for p in decided if p.request == draft.request or p.is_same_as(draft)), None)
 
+    def _save_note(self, proposal: Proposal) -> str:
+        """Empty unless all that it does is write notes in the memory folder."""
+        if proposal.launch or not proposal.change.is_text or not self.memory.folder():
+            return ""
+        try:
+            steps = self.staging.staged(proposal).steps
+            if not (folder := self.memory.holding(steps)):
+                return ""
+            with self._deciding():
+                if reason := self._why_it_must_wait(proposal, folder):
+                    return f"It is not saved yet: {reason}."
+                if not self.memory.has_room_for(steps):
+                    return f"It is not saved yet: {FULL}."
+                commit = self._apply_at_once(proposal)
+        except Refusal as refusal:
+            return f"It is not saved yet: {refusal.reason}"
+        self.events.publish("decision", f"Saved in memory: {proposal}. {commit}".strip())
+        return "It is now saved in your memory, and needs no approval."
+
+    def _apply_at_once(self, proposal: Proposal) -> str:
+        proposal = self.queue.in_state(proposal.number, "waiting")
+        return self.applier.apply([replace(proposal, is_automatic=True)])
+
     def _auto_apply(self, proposal: Proposal) -> str:
         if proposal.launch or not self.auto.covering(proposal.path):
             return ""
+        grant = next(root for root in self.gate.rules.roots if within(proposal.path, root))
         try:
-            if reason := self._why_it_must_wait(proposal):
+            if reason := self._why_it_must_wait(proposal, grant):
                 return f"Auto-apply left it: {reason}."
             with self._deciding():
                 if not self.auto.covering(proposal.path):
                     return ""
-                proposal = self.queue.in_state(proposal.number, "waiting")
-                commit = self.applier.apply([replace(proposal, is_automatic=True)])
+                commit = self._apply_at_once(proposal)
                 self.auto.count_one()
         except Refusal as refusal:
             return f"Auto-apply left it: {refusal.reason}"
         self.events.publish("decision", f"Auto-applied {proposal}. {commit}".strip())
         return "It was applied at once, as auto-apply is on."
 
-    def _why_it_must_wait(self, proposal: Proposal) -> str:
+    def _why_it_must_wait(self, proposal: Proposal, grant: Path) -> str:
         if undone := self._decided_before(proposal, "undone"):
             return f"the user undid this same change as #{undone.number}"
-        grant = next(root for root in self.gate.rules.roots if within(proposal.path, root))
         included = [
             name for p in granted_projects(self.gate) for name in included_by_make(self.gate, p)
         ]

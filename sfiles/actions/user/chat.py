@@ -16,7 +16,7 @@ from sfiles.base.display import visible
 from sfiles.base.refusal import Refusal
 from sfiles.changes.workspace import LARGEST_EDITABLE
 from sfiles.forms.api import is_fillable
-from sfiles.lmstudio import attachments, messages, prompt
+from sfiles.lmstudio import attachments, messages
 
 _ANSWER = "[sfiles answered the user's command. Show them this as it is.]"
 _REQUEST = "The user's message:\n"
@@ -35,14 +35,18 @@ def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
     match body:
         case {"text": str(text), "files": list(files)} if all(isinstance(f, str) for f in files):
             ctx.refresher.refresh()
-            has_prompt = prompt.OPENING in str(body.get("system"))
-            return _answer(
-                ctx, text, files, wants_prompt=bool(body.get("first")) and not has_prompt
-            )
+            return _answer(ctx, text, files, _briefing(ctx, body))
     raise Refusal("The message was not understood.", "Run: sfiles connect --plugin")
 
 
-def _answer(ctx: Context, text: str, files: list[str], *, wants_prompt: bool) -> dict[str, Any]:
+def _briefing(ctx: Context, body: dict[str, Any]) -> list[str]:
+    if "first" not in body:  # The plugin of the first release, whose messages pass unchanged.
+        return []
+    opening = ctx.briefing.for_first_message(str(body.get("system"))) if body["first"] else []
+    return [*map(visible, opening), ctx.briefing.for_each_message()]
+
+
+def _answer(ctx: Context, text: str, files: list[str], before: list[str]) -> dict[str, Any]:
     reader_text, words = messages.split(text)
     documents = _take_documents(ctx, reader_text, files)
     commands, rest = grammar.find_in(words)
@@ -59,7 +63,6 @@ def _answer(ctx: Context, text: str, files: list[str], *, wants_prompt: bool) ->
     body = outgoing.cut(body, ctx.outgoing.room_for_body() - len(heading) - 1)
     added = ctx.outgoing.finished(Reply(body, is_private=shows_content), heading=heading).text
     # The request comes last, as a small model acts on what it has just read.
-    before = [ctx.tool_groups.prompt()] if wants_prompt else []
     if not commands and not reader_text:
         room = ctx.settings.reply_chars - len(added)
         before += map(visible, named_files.texts_for(ctx, words, room))

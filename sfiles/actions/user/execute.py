@@ -164,6 +164,8 @@ def _single(ctx: Context, command: Command, cwd: Path) -> str:
             return folders.note(ctx, folder, command.text)
         case "commits", Path():
             return folders.commits(ctx, folder, command.option == "on")
+        case "memory", Path():
+            return folders.memory(ctx, folder, command.option == "on")
     raise Refusal(f"{command.verb} is not a command.")
 
 

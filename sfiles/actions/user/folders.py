@@ -1,4 +1,4 @@
-"""Grants, trust, notes, commits and auto-apply."""
+"""Grants, trust, notes, commits, memory and auto-apply."""
 
 import os
 from dataclasses import replace
@@ -24,6 +24,7 @@ from sfiles.changes.autoapply import DEFAULT_SECONDS, AutoApply
 from sfiles.changes.queue import Queue
 
 TRUST_RISK = "Checks run the project's own code with your rights, without asking."
+MEMORY_RISK = "Its Markdown files reach each new chat, and the model changes them with no key."
 AUTO_RISK = (
     "Edits, new files and copies are made at once. Checks and builds run the project's code with"
     " your rights, including code that nobody has looked at, unless you choose norun."
@@ -60,18 +61,16 @@ def folder_named(parts: Uses, typed: str, cwd: Path, *, to_revoke: bool = False)
 
 def grant(parts: Uses, folder: Path, access: Access = "write") -> str:
     is_for_attachments = folder == parts.attachments.folder()
-    if is_for_attachments and not parts.gate.protected.why_not_grantable(folder):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise Refusal(f"{show_path(folder)} cannot be made: {why(error)}.") from error
+    if is_for_attachments:
+        _make(parts, folder)
     if not os.path.isdir(folder):
         raise Refusal(f"{show_path(folder)} is not a folder.", "Check the spelling.")
     if access != "deny" and is_secret(folder):
         raise Refusal(f"{show_path(folder)} holds secrets and cannot be granted.")
     earlier = parts.gate.rules.exactly(folder) or Rule(folder)
-    trusted = earlier.trusted and access != "deny"
-    parts.gate.rules.put(replace(earlier, access=access, trusted=trusted, inherits=False))
+    if access == "deny":
+        earlier = replace(earlier, trusted=False, memory=False)
+    parts.gate.rules.put(replace(earlier, access=access, inherits=False))
     if is_for_attachments:
         parts.attachments.note_granted(folder)
     for request in parts.requests:
@@ -121,6 +120,26 @@ def commits(parts: Uses, folder: Path, on: bool) -> str:
     return _changed(parts, f"Commits are {'on' if on else 'off'} in {show_path(folder)}.")
 
 
+def memory(parts: Uses, folder: Path, on: bool) -> str:
+    """There is one memory folder at a time."""
+    rules, shown = parts.gate.rules, show_path(folder)
+    if not on:
+        if not (rule := rules.exactly(folder)) or not rule.memory:
+            raise Refusal(f"{shown} is not the memory folder.")
+        rules.put(replace(rule, memory=False))
+        return _changed(parts, f"Memory is off. {shown} keeps its notes and its grant.")
+    if (governing := rules.governing(folder)) and governing.access != "write":
+        raise Refusal(f"{shown} is denied or read-only.", "Grant it first.")
+    _make(parts, folder)
+    if not governing:
+        grant(parts, folder)
+    chosen = _rule_for(parts, folder)
+    for earlier in [rule for rule in rules.all if rule.memory and rule != chosen]:
+        rules.put(replace(earlier, memory=False))
+    rules.put(replace(chosen, memory=True))
+    return _changed(parts, f"{shown} is the model's memory. {MEMORY_RISK}")
+
+
 def start_auto_apply(parts: Uses, folder: Path, seconds: float = 0, runs: bool = True) -> str:
     if _rule_for(parts, folder).access != "write":
         raise Refusal(f"{show_path(folder)} is granted read-only.")
@@ -139,6 +158,7 @@ def stop_auto_apply(parts: Uses) -> str:
 
 
 def answer(parts: Uses, request: Request, yes: bool) -> str:
+    parts.refresher.refresh()  # An edit to folders.toml a moment ago may have ended it.
     if request not in parts.requests:
         raise Refusal("That request is no longer open.")
     if request.folder and yes:
@@ -162,6 +182,16 @@ def attach(parts: Uses, file: Path, name: str = "") -> Path:
     return parts.attachments.place(file, name or file.name, folder).path
 
 
+def _make(parts: Uses, folder: Path) -> None:
+    """Unless it could not be granted afterwards."""
+    if parts.gate.protected.why_not_grantable(folder) or is_secret(folder):
+        return
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"{show_path(folder)} cannot be made: {why(error)}.") from error
+
+
 def _rule_for(parts: Uses, folder: Path) -> Rule:
     """A folder inside a grant gets a rule of its own, whose access follows the one above."""
     rule = parts.gate.rules.governing(folder)
@@ -171,7 +201,7 @@ def _rule_for(parts: Uses, folder: Path) -> Rule:
         return exact
     if not os.path.isdir(folder):
         raise Refusal(f"{show_path(folder)} is not a folder.", "Check the spelling.")
-    return replace(rule, path=folder, note="", inherits=True)
+    return replace(rule, path=folder, note="", inherits=True, memory=False)
 
 
 def _with_heirs(parts: Uses, folder: Path) -> list[Rule]:

@@ -29,6 +29,7 @@ USAGE = {
     "untrust": ("untrust FOLDER", "Make checks there ask again"),
     "note": ("note FOLDER: [TEXT]", "Set or clear the note that the model sees for a folder"),
     "commits": ("commits FOLDER on | off", "Make each change there a git commit"),
+    "memory": ("memory FOLDER on | off", "Make it the folder of the model's own notes"),
     "autoapply": ("autoapply [FOLDER] [TIME] [norun] | off", "Apply changes at once, for a while"),
     "reindex": ("reindex", "Rebuild the name index"),
     "handoff": ("handoff [FOLDER]", "Show the handoff, with the facts as they are now"),
@@ -36,6 +37,7 @@ USAGE = {
     "privacy": ("privacy clear", "Forget the fingerprints of what the model was shown"),
 }
 DECISIONS = ("apply", "reject", "keep", "undo")
+_SWITCHES = ("commits", "memory")
 _MARKER = re.compile(r"(?<![^\s(,;!?])/files(?=\s|$)", re.IGNORECASE)
 _TASK = re.compile(r"(?i)task\s*#?([0-9]{1,15})(?![\w#/]|[-–.:][0-9])")
 _FILLER = frozenset(
@@ -199,7 +201,8 @@ def _about_folder(verb: str, rest: str) -> Command:
             folder, rest = rest[: colon.start()], rest[colon.end() :]
         return _complete(Command(verb, folder=folder, text=rest.removeprefix(":").strip()))
     command = Command(verb)
-    options = {"grant": "read|deny|write", "commits": "on|off", "autoapply": "norun|off|on"}
+    options = {"grant": "read|deny|write", "autoapply": "norun|off|on"}
+    options |= dict.fromkeys(_SWITCHES, "on|off")
     rest = re.sub(r"(?i)(?:^|,?\s+)(?:please|thanks)[.!]?$", "", rest)
     for _ in range(2):  # TIME and norun come in either order
         if verb == "autoapply" and not command.seconds and (span := _TIME.search(rest)):
@@ -217,7 +220,7 @@ def _about_folder(verb: str, rest: str) -> Command:
 
 def _complete(command: Command) -> Command:
     needs_folder = command.verb not in ("autoapply", "handoff", "resume")
-    if (needs_folder and not command.folder) or (command.verb == "commits" and not command.option):
+    if (needs_folder and not command.folder) or (command.verb in _SWITCHES and not command.option):
         raise _usage(command.verb)
     return command
 

@@ -81,7 +81,12 @@ def status(parts: Uses) -> str:
 
 def describe_folder(folder: views.Folder) -> str:
     rule = folder.rule
-    marks = {"trusted": rule.trusted, "commits": rule.commit, "missing": folder.missing}
+    marks = {
+        "trusted": rule.trusted,
+        "commits": rule.commit,
+        "memory": rule.memory,
+        "missing": folder.missing,
+    }
     words = ", ".join([rule.access, *(mark for mark, applies in marks.items() if applies)])
     return f"{'  ' * folder.depth}{show_path(rule.path)} ({words}) {one_line(rule.note)}".rstrip()
 

@@ -48,7 +48,7 @@ async function placeInChat(ctl: PromptPreprocessorController) {
     const first = !history.getMessagesArray().some(earlier => earlier.isUserMessage());
     return { first, system: history.getSystemPrompt() };
   } catch {
-    return {};
+    return { first: false };
   }
 }
 
