@@ -90,16 +90,15 @@ def _inspections(inspector: list[str], url: str, token: str, project: Path) -> I
     }
     config = project.with_name("inspector.json")
     config.write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
-    # The bridge speaks only the versions that begin with `initialize`; `auto` must fall back.
-    for server, era in [*product(servers, ["legacy", "auto"]), ("http", "modern")]:
+    for server, era in product(servers, ["legacy", "auto", "modern"]):
         file = project / f"{server}-{era}.txt"
         file.write_bytes("größe 日本\r\n".encode())
-        edit = {"path": file.name, "old_text": "日本", "new_text": "😀"}
+        edit = {"file": file.name, "old_text": "日本", "new_text": "😀"}
         checks = {
-            "list tools, strictly": (["--method", "tools/list", "--strict"], "propose_edit", True),
-            "read": (_call("read_file", {"path": file.name}), "1|größe 日本", True),
-            "propose": (_call("propose_edit", edit), "Proposal #", True),
-            "be refused": (_call("read_file", {"path": "absent.txt"}), "does not exist", False),
+            "list tools, strictly": (["--method", "tools/list", "--strict"], "readOnlyHint", True),
+            "read": (_call("read_file", {"file": file.name}), "1|größe 日本", True),
+            "propose": (_call("edit_file", edit), "Proposal #", True),
+            "be refused": (_call("read_file", {"file": "absent.txt"}), "does not exist", False),
         }
         target = ["--cli", "--config", str(config), "--server", server, "--protocol-era", era]
         for check, (words, expected, succeeds) in checks.items():

@@ -10,6 +10,7 @@ from sfiles.access.rules import Rule
 from sfiles.base.locations import DataFolder
 from sfiles.base.store import Store
 from tests import rig
+from tests.lmstudio.api_server import serving_api
 
 
 @pytest.fixture(autouse=True)
@@ -66,3 +67,10 @@ def served(data, gate):
     """A real `sfiles serve`, with `shop` granted."""
     with rig.Served(data) as served:
         yield served
+
+
+@pytest.fixture
+async def api(home):
+    """A stand-in for LM Studio's local API."""
+    async with serving_api(home) as api:
+        yield api

@@ -15,8 +15,8 @@ from sfiles.lmstudio.plugins import Plugin
 _MOST_BYTES = 32_000_000
 _LONGEST_RECORD = 1200
 _EARLIER = "[earlier records are left out]"
-# A header fills its line and the next starts with a space; a plugin's own timestamp does neither.
-_HEADER = re.compile(rb"^\d{4}-\d\d-\d\d (\d\d:\d\d:\d\d) +\[([A-Z]+)\] *\r?\n ", re.MULTILINE)
+# A record starts `[time][LEVEL]`, and its tags follow. Its later lines carry no tag.
+_HEADER = re.compile(rb"^\[\d{4}-\d\d-\d\d (\d\d:\d\d:\d\d)\] *\[([A-Z]+) *\] *", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 

@@ -23,7 +23,8 @@ KEPT_VERSIONS = 5
 _MOST_ENTRIES = 5000
 _MOST_BYTES = 50_000_000
 _BUILD_SECONDS = 40
-_NAME = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
+_NAME = re.compile(r"[a-z0-9]+([-_.][a-z0-9]+)*")
+_RUNNERS = ("node", "ecmascript")
 _ENTRY = ".lmstudio/entry.ts"
 _ESBUILD_OPTIONS = (
     "--platform=node",
@@ -87,7 +88,7 @@ class Installed:
 def plugin_of(gate: Gate, project: Checked) -> Plugin | None:
     """None unless it is a Node plugin for LM Studio. Refuses one whose names are not valid."""
     manifest = _json_object(gate, project.path / "manifest.json")
-    if manifest.get("type") != "plugin" or manifest.get("runner") != "node":
+    if manifest.get("type") != "plugin" or manifest.get("runner") not in _RUNNERS:
         return None
     return Plugin(manifest.get("owner", ""), manifest.get("name", ""))
 

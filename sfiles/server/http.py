@@ -19,7 +19,7 @@ from starlette.types import Message, Receive, Scope, Send
 from sfiles.actions.context import Context
 from sfiles.base import endpoint
 from sfiles.base.refusal import Refusal, why
-from sfiles.server.protocol import session_manager, with_arguments_wrapped
+from sfiles.server import protocol
 
 JsonRoute = Callable[[Any], Awaitable[object]]
 _LARGEST_BODY = 32 * 2**20  # a chat message may hold pasted documents; the SDK allows 4 MiB
@@ -68,7 +68,7 @@ class _Uvicorn(uvicorn.Server):
 
 class _Site:
     def __init__(self, ctx: Context, port: int, routes: Mapping[endpoint.Role, JsonRoute]) -> None:
-        self.mcp = session_manager(ctx)
+        self.mcp = protocol.session_manager(ctx)
         self.requests: set[asyncio.Task[Any]] = set()
         self._routes = routes
         self._doors = {
@@ -85,12 +85,22 @@ class _Site:
         task = asyncio.current_task()
         assert task is not None
         self.requests.add(task)
+        has_begun = False
+
+        async def send_on(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
         try:
             with suppress(ClientDisconnect):
-                if response := await self._answer(Request(scope, receive), send):
-                    await response(scope, receive, send)
+                if response := await self._answer(Request(scope, receive), send_on):
+                    await response(scope, receive, send_on)
         except asyncio.CancelledError:
-            await Response("sfiles is closing.", 503)(scope, receive, send)
+            if has_begun:  # a subscription's stream
+                await send({"type": "http.response.body"})
+            else:
+                await Response("sfiles is closing.", 503)(scope, receive, send)
         finally:
             self.requests.discard(task)
 
@@ -112,17 +122,7 @@ class _Site:
                 return Response("The request is too large.", 413)
         if role != "model":
             return await _json_response(self._routes[role], bytes(body))
-        unread = [with_arguments_wrapped(bytes(body))]
-
-        async def receive() -> Message:
-            return (
-                {"type": "http.request", "body": unread.pop()}
-                if unread
-                else await request.receive()
-            )
-
-        await self.mcp.handle_request(request.scope, receive, send)
-        return None
+        return await protocol.answer(self.mcp, request, bytes(body), send)
 
 
 async def _json_response(route: JsonRoute, body: bytes) -> Response:

@@ -4,12 +4,16 @@ import asyncio
 import base64
 import json
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Message, Send
 
 from sfiles import __version__
 from sfiles.actions.context import Context
@@ -18,6 +22,7 @@ from sfiles.base.display import one_line, shortened
 from sfiles.reading.paging import media_type
 from sfiles.server.dispatch import call_tool
 from sfiles.server.listing import listed
+from sfiles.server.versions import INVALID, has_batches
 
 
 def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
@@ -43,13 +48,67 @@ def session_manager(ctx: Context) -> StreamableHTTPSessionManager:
         pictures = map(_picture, reply.pictures)
         return types.CallToolResult(content=[text, *pictures], is_error=reply.is_error)
 
+    bus = InMemorySubscriptionBus()
+    ctx.tool_groups.on_change.append(
+        lambda: asyncio.run_coroutine_threadsafe(bus.publish(ToolsListChanged()), ctx.loop)
+    )
     server = Server(
-        "sfiles", version=__version__, on_list_tools=on_list_tools, on_call_tool=on_call_tool
+        "sfiles",
+        version=__version__,
+        on_list_tools=on_list_tools,
+        on_call_tool=on_call_tool,
+        on_subscriptions_listen=ListenHandler(bus),
     )
     return StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 
 
-def with_arguments_wrapped(body: bytes) -> bytes:
+async def answer(
+    manager: StreamableHTTPSessionManager, request: Request, body: bytes, send: Send
+) -> Response | None:
+    """None if the SDK has answered. It takes no batch, so it is handed each part in turn."""
+    if not (batch := _as_batch(request, body)):
+        await _hand_on(manager, request, body, send)
+        return None
+    answers = [await _answer_part(manager, request, message) for message in batch]
+    if not (joined := b",".join(filter(None, answers))):
+        return Response(status_code=202)
+    return Response(b"[%b]" % joined, media_type="application/json")
+
+
+def _as_batch(request: Request, body: bytes) -> list[object]:
+    if body.lstrip()[:1] == b"[" and has_batches(request.headers.get("mcp-protocol-version")):
+        with suppress(ValueError, RecursionError):
+            return list(json.loads(body))
+    return []
+
+
+async def _answer_part(
+    manager: StreamableHTTPSessionManager, request: Request, message: object
+) -> bytes:
+    if not isinstance(message, dict):
+        return json.dumps(INVALID).encode()
+    answered = bytearray()
+
+    async def keep(sent: Message) -> None:
+        answered.extend(sent.get("body", b""))
+
+    await _hand_on(manager, request, json.dumps(message).encode(), keep)
+    # The SDK refuses a part that is too large in plain text.
+    return bytes(answered) if answered[:1] in (b"", b"{") else json.dumps(INVALID).encode()
+
+
+async def _hand_on(
+    manager: StreamableHTTPSessionManager, request: Request, body: bytes, send: Send
+) -> None:
+    unread = [_with_arguments_wrapped(body)]
+
+    async def receive() -> Message:
+        return {"type": "http.request", "body": unread.pop()} if unread else await request.receive()
+
+    await manager.handle_request(request.scope, receive, send)
+
+
+def _with_arguments_wrapped(body: bytes) -> bytes:
     """The SDK refuses arguments that are not an object before they could be repaired."""
     try:
         message = json.loads(body)

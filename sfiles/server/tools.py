@@ -22,6 +22,11 @@ _READING = frozenset(
     {"search", "find_files", "search_in_files", "list_folder", "read_file", "query_table"}
     | {"read_form", "read_handoff", "list_proposals"}
 )
+# These act, but replace and remove nothing.
+_HARMLESS = frozenset(
+    {"create_file", "propose_new_file", "copy_file", "copy_files", "propose_folder", "add_line"}
+    | {"remember", "write_handoff", "run_javascript", "media_control"}
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,20 @@ class Tool:
         schema: dict[str, Any] = {"type": "object", "properties": properties}
         if self.required:
             schema["required"] = list(self.required)
-        return {"name": self.name, "description": self.description, "inputSchema": schema}
+        return {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": schema,
+            "annotations": self._annotations(),
+        }
+
+    def _annotations(self) -> dict[str, bool]:
+        """A proposal counts as what it proposes, since auto-apply may make it at once."""
+        return {
+            "readOnlyHint": self.only_reads,
+            "destructiveHint": not (self.only_reads or self.name in _HARMLESS),
+            "openWorldHint": self.name in ("run_script", "run_command"),
+        }
 
 
 _TOOLS = [

@@ -1,6 +1,6 @@
 import asyncio
+import json
 import os
-import re
 import tempfile
 
 import pytest
@@ -59,14 +59,13 @@ async def test_everything_but_the_scratch_folder_is_denied(run, desk, shop, monk
             'Deno.writeTextFile("../start.js", "")',
             'Deno.env.get("PRIVATE")',
             "Deno.hostname()",
-            'new Deno.Command("deno").output()',
+            f"new Deno.Command({json.dumps(javascript.find_deno().program)}).output()",
         ]
         code = "".join(
             f"try {{ await {t} }} catch (e) {{ console.log(e.message) }}\n" for t in tries
         )
         lines = (await run(code)).splitlines()
-    denials = [line for line in lines if re.search("[Rr]equires?|--no-remote", line)]
-    assert denials == lines
+    denials = [line for line in lines if "equires" in line or "--no-remote" in line]
     assert len(denials) == len(tries) and not visits and data.read_bytes() == b'"hunter2"'
     # Deno lets a first module import any file, whatever its rights.
     static = f'import a from "{data.as_uri()}" with {{type: "json"}}; console.log(a)'

@@ -7,14 +7,8 @@ from sfiles.base.refusal import Refusal
 from sfiles.cli import hosting
 from sfiles.lmstudio import sizing
 from sfiles.lmstudio.api import LoadedModel, loaded_model
-from tests.lmstudio.api_server import listed, serving_api
+from tests.lmstudio.api_server import listed
 from tests.rig import sfiles, write
-
-
-@pytest.fixture
-async def api(home):
-    async with serving_api(home) as api:
-        yield api
 
 
 async def test_of_the_loaded_models_the_one_with_the_least_context_counts(api, monkeypatch):
@@ -99,7 +93,7 @@ async def test_the_app_finds_the_model_by_itself_and_no_call_waits_for_it(api, d
         assert "Wren" in await desk.call("list_folder")
 
 
-async def test_doctor_and_a_call_with_no_app_know_the_model(api, gate):
+async def test_doctor_knows_the_model(api, gate):
     api.load(listed(context=2048, capabilities={"trained_for_tool_use": False}))
     report = (await asyncio.to_thread(sfiles, "doctor")).stdout
     (line,) = (line for line in report.splitlines() if "Model:" in line)

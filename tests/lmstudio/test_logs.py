@@ -9,19 +9,14 @@ from sfiles.lmstudio.plugins import Plugin
 NOTES = Plugin("acme", "notes")
 NOW = datetime(2026, 3, 28, 18).timestamp()
 LOG = """\
-2026-03-28 17:37:52 [DEBUG]
- [LMSAuthenticator][Client=plugin:installed:acme/notes] Client created.
-2026-03-28 17:37:53  [INFO]
- [Plugin(acme/notes-2)] stdout: another plugin
-2026-03-28 17:37:54 [ERROR]
- [Plugin(acme/notes)] stderr: \x1b[31mError\x1b[0m: no such note
+[2026-03-28 17:37:52][DEBUG][LMSAuthenticator][Client=plugin:installed:acme/notes] Client created.
+[2026-03-28 17:37:53][INFO][Plugin(acme/notes-2)] stdout: another plugin
+[2026-03-28 17:37:54][ERROR][Plugin(acme/notes)] stderr: \x1b[31mError\x1b[0m: no such note
 2026-03-28 17:37:54 [WARN] its own timestamp
     at load (production.js:12:5)
-2026-03-28 17:38:00 [DEBUG]
- Received a prompt that quotes [Plugin(acme/notes)]
- [Plugin(acme/notes)] and is private
-2026-03-28 17:40:00 [DEBUG]
- [Client=plugin:installed:acme/notes] Client disconnected.
+[2026-03-28 17:38:00][DEBUG] Received a prompt that quotes [Plugin(acme/notes)]
+[Plugin(acme/notes)] and is private
+[2026-03-28 17:40:00][DEBUG][Client=plugin:installed:acme/notes] Client disconnected.
 """
 
 
@@ -32,7 +27,7 @@ def write_log(name, text):
 
 
 def record(text):
-    return f"2026-03-28 09:00:00  [INFO]\n [Plugin(acme/notes)] {text}\n"
+    return f"[2026-03-28 09:00:00][INFO][Plugin(acme/notes)] {text}\n"
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
