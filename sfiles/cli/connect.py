@@ -1,12 +1,13 @@
 """`sfiles connect`."""
 
 import json
+from pathlib import Path
 
 from sfiles.base.display import show_path
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.cli.prompt import present_prompt
-from sfiles.lmstudio import chat_installer, mcp_json, preset
+from sfiles.lmstudio import bionic, chat_installer, mcp_json, preset
 
 _NEXT = """
 Next:
@@ -15,6 +16,8 @@ Next:
   3. At the first tool call, choose to always allow sfiles. Changes still wait for your key.
 """
 _BY_ADDRESS = "For a host that keeps its servers elsewhere, `sfiles connect --http --print`"
+_ADDED = {True: "Added sfiles to", False: "sfiles is already in"}
+_REMOVED = {True: "Took sfiles out of", False: "sfiles is not in"}
 _PLUGIN_ON = "In an LM Studio chat, switch on the integration `sfiles/chat`. Try: /files status"
 
 
@@ -24,9 +27,7 @@ def connect(data: DataFolder, *, http: bool, print_only: bool, plugin: bool, rem
     if remove and plugin:
         raise Refusal("Only LM Studio can remove a plugin.", "Delete `sfiles/chat` there.")
     if remove:
-        _put(None, "Took sfiles out of", "sfiles is not in")
-        if preset.remove(data):
-            print(f"Removed the preset {show_path(preset.location())}.")
+        _remove(data)
     elif plugin:
         if http:
             raise Refusal("--plugin does not go with --http.", "Run them one after the other.")
@@ -41,11 +42,14 @@ def connect(data: DataFolder, *, http: bool, print_only: bool, plugin: bool, rem
 
 def _add(data: DataFolder, entry: mcp_json.Entry) -> None:
     is_first = not mcp_json.location().parent.exists()
-    _put(entry, "Added sfiles to", "sfiles is already in")
+    _report(mcp_json.location(), *mcp_json.put(entry), _ADDED)
     backup = preset.install(data, present_prompt(data))
     print(f"The system prompt is in the preset {show_path(preset.location())}.")
     if backup:
         print(f"The preset as you had it: {show_path(backup)}")
+    if bionic.is_installed():  # Only its entries for a command are known, so it gets the bridge.
+        _report(bionic.location(), *bionic.put(mcp_json.bridge_entry(data)), _ADDED)
+        print("If Bionic is open, restart it.")
     if is_first:
         print("LM Studio has not been run on this account yet. It finds the entry when it is.")
     print(_NEXT)
@@ -55,9 +59,16 @@ def _add(data: DataFolder, entry: mcp_json.Entry) -> None:
         print(f"{_BY_ADDRESS} gives the URL and token.")
 
 
-def _put(entry: mcp_json.Entry | None, if_changed: str, if_not: str) -> None:
-    changed, backup = mcp_json.put(entry)
-    print(f"{if_changed if changed else if_not} {show_path(mcp_json.location())}.")
+def _remove(data: DataFolder) -> None:
+    _report(mcp_json.location(), *mcp_json.put(None), _REMOVED)
+    if preset.remove(data):
+        print(f"Removed the preset {show_path(preset.location())}.")
+    if bionic.is_installed():
+        _report(bionic.location(), *bionic.put(None), _REMOVED)
+
+
+def _report(file: Path, changed: bool, backup: Path | None, wording: dict[bool, str]) -> None:
+    print(f"{wording[changed]} {show_path(file)}.")
     if backup:
         print(f"The file as it was: {show_path(backup)}")
 

@@ -31,7 +31,7 @@ from sfiles.control import messages
 from sfiles.documents import ocr
 from sfiles.documents.formats import NOT_ON_EVERY_SYSTEM
 from sfiles.extras import javascript, media
-from sfiles.lmstudio import mcp_json, preset, sizing
+from sfiles.lmstudio import bionic, mcp_json, preset, sizing
 from sfiles.lmstudio.api import loaded_model
 from sfiles.search import ripgrep
 
@@ -52,6 +52,7 @@ def doctor(data: DataFolder) -> int:
         "Server": _server,
         "Bridge": _bridge,
         "LM Studio": _lmstudio,
+        **({"Bionic": bionic.verify} if bionic.is_installed() else {}),
         "Preset": _preset,
         "Model": _model,
         "Chat plugin": _chat_plugin,

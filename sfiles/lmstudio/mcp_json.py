@@ -17,7 +17,7 @@ from sfiles.base.settings import load_settings
 NAME, SERVERS = "sfiles", "mcpServers"
 Entry = dict[str, Any]
 _OUR_KEYS = ("command", "args", "env", "url", "headers")
-_RECONNECT = "Run `sfiles connect`."
+RECONNECT = "Run `sfiles connect`."
 
 
 def location() -> Path:
@@ -46,39 +46,49 @@ def http_entry(data: DataFolder) -> Entry:
 
 
 def current_entry() -> Entry | None:
-    found = _load()[0][SERVERS].get(NAME)
+    found = load(location(), SERVERS, {})[0][SERVERS].get(NAME)
     return found if isinstance(found, dict) else None
 
 
 def put(entry: Entry | None) -> tuple[bool, Path | None]:
     """None takes the entry out. Returns whether the file changed, and its backup."""
-    config, original = _load()
+    config, original = load(location(), SERVERS, {})
     servers = config[SERVERS]
     earlier = dict(servers)
     if entry is None:
         servers.pop(NAME, None)
     else:
-        servers[NAME] = _merged(servers.get(NAME), entry)
+        servers[NAME] = merged(servers.get(NAME), entry)
     if servers == earlier:
         return False, None
-    file, backup = location(), None
+    return True, save(location(), config, original)
+
+
+def save(file: Path, config: dict[str, Any], original: bytes) -> Path | None:
+    """Returns the backup of `original`, unless that was empty."""
+    backup = None
     text = json.dumps(config, indent=2, ensure_ascii=False) + "\n"
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if original:
-            backup = unused_name(file.with_name(f"mcp.json.{time.strftime('%Y%m%d-%H%M%S')}.bak"))
+            moment = time.strftime("%Y%m%d-%H%M%S")
+            backup = unused_name(file.with_name(f"{file.name}.{moment}.bak"))
             write_atomically(backup, original)
         write_atomically(file, text.encode("utf-8", "backslashreplace"))
     except OSError as error:
         raise Refusal(f"{show_path(file)} cannot be written: {why(error)}.") from error
-    return True, backup
+    return backup
 
 
 def verify(data: DataFolder) -> str:
     """Says how LM Studio reaches sfiles, or refuses with the fault and how to mend it."""
     entry, file = current_entry(), show_path(location())
     if entry is None:
-        raise Refusal(f"{file} has no entry for sfiles.", _RECONNECT)
+        raise Refusal(f"{file} has no entry for sfiles.", RECONNECT)
+    return verify_entry(data, entry, file)
+
+
+def verify_entry(data: DataFolder, entry: Entry, file: str) -> str:
     if "url" in entry:
         wanted, headers = http_entry(data), entry.get("headers")
         again = "Run `sfiles connect --http`."
@@ -89,13 +99,13 @@ def verify(data: DataFolder) -> str:
         return f"{file} points to {wanted['url']}"
     command, arguments = str(entry.get("command")), entry.get("args")
     if not (os.path.isabs(command) and os.path.isfile(command)):
-        raise Refusal(f"The command in {file} is not the full path of a program.", _RECONNECT)
+        raise Refusal(f"The command in {file} is not the full path of a program.", RECONNECT)
     if not (isinstance(arguments, list) and arguments[-1:] == ["bridge"]):
-        raise Refusal(f"The entry in {file} does not start `sfiles bridge`.", _RECONNECT)
+        raise Refusal(f"The entry in {file} does not start `sfiles bridge`.", RECONNECT)
     if real(Path(command).parent) != real(Path(bridge_entry(data)["command"]).parent):
-        raise Refusal(f"The entry in {file} starts another install of sfiles.", _RECONNECT)
+        raise Refusal(f"The entry in {file} starts another install of sfiles.", RECONNECT)
     if _data_folder(entry) != _data_folder(bridge_entry(data)):
-        raise Refusal(f"The entry in {file} is for another data folder.", _RECONNECT)
+        raise Refusal(f"The entry in {file} is for another data folder.", RECONNECT)
     return f"{file} starts the bridge"
 
 
@@ -107,24 +117,24 @@ def _data_folder(entry: Entry) -> Path | None:
     return real(str(folder)) if (folder := _environment(entry).get("SFILES_HOME")) else None
 
 
-def _merged(earlier: object, entry: Entry) -> Entry:
+def merged(earlier: object, entry: Entry) -> Entry:
     """Keeps what the user added by hand, such as a timeout or a variable."""
     if not isinstance(earlier, dict):
         return entry
-    merged = entry | {key: value for key, value in earlier.items() if key not in _OUR_KEYS}
+    both = entry | {key: value for key, value in earlier.items() if key not in _OUR_KEYS}
     added = _environment(earlier)
     added.pop("SFILES_HOME", None)
     if added and "command" in entry:
-        merged["env"] = added | _environment(entry)
-    return merged
+        both["env"] = added | _environment(entry)
+    return both
 
 
-def _load() -> tuple[dict[str, Any], bytes]:
-    """The file's settings, which always have a table of servers, and its bytes."""
-    file = show_path(location())
+def load(path: Path, key: str, empty: object) -> tuple[dict[str, Any], bytes]:
+    """The file's settings, whose servers under `key` have the type of `empty`, and its bytes."""
+    file = show_path(path)
     next_step = "It was left as it is. Mend it, or add what `sfiles connect --print` shows by hand."
     try:
-        original = location().read_bytes()
+        original = path.read_bytes()
     except FileNotFoundError:
         original = b""
     except OSError as error:
@@ -134,6 +144,6 @@ def _load() -> tuple[dict[str, Any], bytes]:
         config = json.loads(text) if text.strip() else {}
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{file} is not valid JSON: {error}.", next_step) from error
-    if not isinstance(config, dict) or not isinstance(config.setdefault(SERVERS, {}), dict):
-        raise Refusal(f'{file} does not have the form {{"{SERVERS}": {{...}}}}.', next_step)
+    if not isinstance(config, dict) or not isinstance(config.setdefault(key, empty), type(empty)):
+        raise Refusal(f"{file} does not have the form {json.dumps({key: empty})}.", next_step)
     return config, original

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ import pytest
 from sfiles.base.endpoint import token
 from sfiles.base.refusal import Refusal
 from sfiles.cli.connect import connect
-from sfiles.lmstudio import mcp_json
+from sfiles.lmstudio import bionic, mcp_json
+from tests.rig import write
 
 OTHERS = {"mcpServers": {"поиск": {"command": "npx", "args": ["x"]}}, "theme": 1}
 
@@ -144,3 +146,33 @@ def test_the_steps_are_printed_when_lms_is_missing_or_fails(run, file, data, cap
     with pytest.raises(Refusal, match=r"exit status 3.*no app"):
         run("plugin")
     assert "lms dev --install" in capsys.readouterr().out
+
+
+def test_bionics_list_gets_the_bridge_and_keeps_the_rest(run, data):
+    run()
+    assert not bionic.is_installed()
+    other = {"id": "1", "name": "поиск", "enabled": False, "connection": {"type": "http"}}
+    file = write(bionic.location(), json.dumps({"servers": [other], "version": 3}))
+    with pytest.raises(Refusal, match="no entry"):
+        bionic.verify(data)
+    run("http")
+    config = json.loads(file.read_bytes())
+    kept, ours = config["servers"]
+    assert kept == other and uuid.UUID(ours["id"])
+    assert ours["connection"].keys() == {"type", "command", "args", "env", "cwd"}
+    assert "starts the bridge" in bionic.verify(data)
+    run()
+    assert json.loads(file.read_bytes()) == config and len(backups(file)) == 1
+
+    ours["enabled"] = False
+    write(file, json.dumps(config))
+    with pytest.raises(Refusal, match="switched off"):
+        bionic.verify(data)
+    run()
+    assert json.loads(file.read_bytes())["servers"][1] == ours | {"enabled": True}
+    run("remove")
+    assert json.loads(file.read_bytes()) == {"servers": [other], "version": 3}
+
+    write(file, '{"servers": {}}')
+    with pytest.raises(Refusal, match="left as it is"):
+        run()

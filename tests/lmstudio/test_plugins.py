@@ -154,3 +154,9 @@ def test_other_manifests_are_not_plugins(gate, project, text):
     assert plugin_of(gate, project) == Plugin("acme", "notes")
     write(project.path, {"manifest.json": text})
     assert plugin_of(gate, project) is None
+
+
+def test_a_name_may_have_dots_and_the_runner_may_be_ecmascript(gate, project):
+    manifest = MANIFEST | {"name": "notes-v1.2", "runner": "ecmascript"}
+    write(project.path, {"manifest.json": json.dumps(manifest)})
+    assert plugin_of(gate, project) == Plugin("acme", "notes-v1.2")
