@@ -29,6 +29,7 @@ from tests.rig import SFILES, model_at, number_in, sfiles, write
 
 CLIENTS = 8
 KEYS = "aaaaaraau4125"
+CALLS_A_FLOOD, CALLS_AN_INDEX_BUILD = 1000, 4000
 
 
 class Load:
@@ -39,9 +40,17 @@ class Load:
         self.counts: Counter[str] = Counter()
         self.memory: list[int] = []
 
+    async def as_the_bridge(self, tool: str, **arguments: str) -> tuple[str, bool]:
+        """The official client takes about as much CPU for a call as the app does."""
+        params = {"name": tool, "arguments": arguments}
+        body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        answer = await asyncio.to_thread(endpoint.post, self.data, "model", body)
+        return answer["result"]["content"][0]["text"], answer["result"]["isError"]
+
     async def client(self, name: int, calls: int) -> None:
         chance = random.Random(name)
         async with model_at(self.data) as model:
+            reply = self.as_the_bridge if name else model.reply
             for step in range(calls):
                 path, line = f"shop/notes/{chance.randrange(40)}.txt", f"line {name}-{step}"
                 edit = {"path": path, "old_text": "THE END", "new_text": f"{line}\nTHE END"}
@@ -53,16 +62,22 @@ class Load:
                     + [("search_in_files", {"text": "line 3-1", "folder": "shop"})]
                 )
                 began = time.perf_counter()
-                text, refused = await model.reply(tool, **arguments)
+                text, refused = await reply(tool, **arguments)
                 self.waits.append(time.perf_counter() - began)
                 assert "hit a bug" not in text, text
                 if tool == "propose_edit" and not refused:
                     assert self.lines.setdefault(number_in(text), line) == line
 
     async def flood(self) -> None:
-        async with model_at(self.data) as model:
-            text = await model.call("run_script", name="test")
+        text, _ = await self.as_the_bridge("run_script", name="test")
         self.counts["Floods of 200,000 lines"] += "failed" in text
+
+    async def every(self, calls: int, chore: Callable[[], Awaitable[object]]) -> None:
+        """Paced by the calls, so that a busy machine is given no more to do."""
+        for due in itertools.count(calls // 2, calls):
+            while len(self.waits) < due:
+                await asyncio.sleep(0.2)
+            await chore()
 
     async def command(self, verb: str, **more: object) -> str:
         body = {"do": "orders", "orders": [{"verb": verb, "numbers": [], **more}], "cwd": "/"}
@@ -83,10 +98,11 @@ class Load:
             self.memory.append(psutil.Process(pid).memory_info().rss)
 
         asyncio.get_running_loop().add_reader(terminal, os.read, terminal, 65536)
-        chores = [(0.6, press), (5, self.flood), (20, reindex), (1, weigh)]
-        chores.append((5, lambda: self.command("apply", all=True)))
+        timed = [(0.6, press), (1, weigh), (5, lambda: self.command("apply", all=True))]
+        paced = [(CALLS_A_FLOOD, self.flood), (CALLS_AN_INDEX_BUILD, reindex)]
         async with asyncio.TaskGroup() as group:
-            background = [group.create_task(_every(*chore)) for chore in chores]
+            background = [group.create_task(_every(*chore)) for chore in timed]
+            background += [group.create_task(self.every(*chore)) for chore in paced]
             await asyncio.gather(*(self.client(name, calls // CLIENTS) for name in range(CLIENTS)))
             for task in background:
                 task.cancel()
@@ -118,7 +134,7 @@ class Load:
             ],
             ["Lost, doubled", f"{(wanted - found).total()}, {(found - wanted).total()}"],
             ["Memory by quarter, MB", ", ".join(f"{megabytes:.0f}" for megabytes in quarters)],
-            ["Flat: last within 10% of second", verdict(quarters[3] <= quarters[1] * 1.1)],
+            ["Level: last within 2% of third", verdict(quarters[3] <= quarters[2] * 1.02)],
         ]
         print_table("Load", ["", "Result"], rows)
         assert found == wanted and numbered and not status["waiting"]

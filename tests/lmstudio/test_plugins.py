@@ -142,7 +142,7 @@ def test_a_first_install_must_go_through_lms(project, gate, data):
 
 
 @pytest.mark.parametrize("key", ["owner", "name"])
-@pytest.mark.parametrize("value", ["..", "a/b", "a\\b", "C:", "", "a\n", "*", 3, None, "a" * 300])
+@pytest.mark.parametrize("value", ["..", "a.", "a/b", "a\\b", "C:", "", "a\n", "*", 3, None, "a" * 300])
 def test_names_that_could_leave_the_plugins_folder_are_refused(gate, project, key, value):
     plugin_project(project.path, **{key: value})
     with pytest.raises(Refusal, match="lower case"):
@@ -157,6 +157,5 @@ def test_other_manifests_are_not_plugins(gate, project, text):
 
 
 def test_a_name_may_have_dots_and_the_runner_may_be_ecmascript(gate, project):
-    manifest = MANIFEST | {"name": "notes-v1.2", "runner": "ecmascript"}
-    write(project.path, {"manifest.json": json.dumps(manifest)})
+    plugin_project(project.path, name="notes-v1.2", runner="ecmascript")
     assert plugin_of(gate, project) == Plugin("acme", "notes-v1.2")
