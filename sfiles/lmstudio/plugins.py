@@ -57,7 +57,7 @@ class Plugin:
     def __str__(self) -> str:
         return f"{self.owner}/{self.name}"
 
-    def shelf(self, data: DataFolder) -> Path:
+    def versions_folder(self, data: DataFolder) -> Path:
         """Where its earlier versions are kept."""
         return data / "installs" / self.owner / self.name
 
@@ -82,7 +82,7 @@ class Installed:
         return text
 
     def kept_in(self, data: DataFolder) -> Path:
-        return self.plugin.shelf(data) / str(self.version)
+        return self.plugin.versions_folder(data) / str(self.version)
 
 
 def plugin_of(gate: Gate, project: Checked) -> Plugin | None:
@@ -121,9 +121,9 @@ def install(project: Checked, gate: Gate, data: DataFolder) -> Installed:
         left_out = _copy_sources(gate, project, stage)
         _build(place, stage)
         before, after = versions.digest(place), versions.digest(stage)
-        version = versions.keep(place, plugin.shelf(data))
+        version = versions.keep(place, plugin.versions_folder(data))
         versions.swap_in(place, stage)
-    versions.prune(plugin.shelf(data), KEPT_VERSIONS)
+    versions.prune(plugin.versions_folder(data), KEPT_VERSIONS)
     return Installed(plugin, version, before, after, left_out, _lacking(gate, project, place))
 
 
@@ -145,7 +145,7 @@ def undo_install(installed: Installed, data: DataFolder) -> None:
                 f"Only the last {KEPT_VERSIONS} are kept.",
             )
         versions.copy(kept, stage)
-        versions.keep(place, installed.plugin.shelf(data))
+        versions.keep(place, installed.plugin.versions_folder(data))
         versions.swap_in(place, stage)
 
 

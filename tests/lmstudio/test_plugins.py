@@ -142,7 +142,9 @@ def test_a_first_install_must_go_through_lms(project, gate, data):
 
 
 @pytest.mark.parametrize("key", ["owner", "name"])
-@pytest.mark.parametrize("value", ["..", "a.", "a/b", "a\\b", "C:", "", "a\n", "*", 3, None, "a" * 300])
+@pytest.mark.parametrize(
+    "value", ["..", "a.", "a/b", "a\\b", "C:", "", "a\n", "*", 3, None, "a" * 300]
+)
 def test_names_that_could_leave_the_plugins_folder_are_refused(gate, project, key, value):
     plugin_project(project.path, **{key: value})
     with pytest.raises(Refusal, match="lower case"):
