@@ -1,5 +1,6 @@
 """`folders.toml`: what the user has granted, denied and trusted."""
 
+import re
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,9 +15,12 @@ from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 
 Access = Literal["write", "read", "deny"]
-_KEYS = dict.fromkeys(["path", "access", "note"], str) | dict.fromkeys(
-    ["trusted", "commit", "memory", "inherits"], bool
-)
+_KEYS: dict[str, type] = {
+    **dict.fromkeys(["path", "access", "note"], str),
+    **dict.fromkeys(["trusted", "commit", "memory", "inherits"], bool),
+    "checks": list,
+}
+CHECK = re.compile(r"(?!git-|lmstudio-)(\w[\w:.@/+-]{0,99}) *= *(.*)")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,11 @@ class Rule:
     note: str = ""
     inherits: bool = False  # it only annotates a folder: the access is that of the rule above
     memory: bool = False  # it holds the model's notes
+    checks: tuple[str, ...] = ()  # the user's own, each as `NAME = COMMAND`
+
+    @property
+    def named_checks(self) -> dict[str, str]:
+        return {found[1]: found[2] for found in map(CHECK.fullmatch, self.checks) if found}
 
     @property
     def missing(self) -> bool:
@@ -96,12 +105,12 @@ class Rules:
                 if rule and rule != old:
                     entries.append(entry)
                 elif rule and new:
-                    entries.append(vars(new) | {"path": entry["path"]})
+                    entries.append(_entry_of(new) | {"path": entry["path"]})
                     new = None
                 else:  # revoked, or it inherited from a rule that has gone
                     entries.append(None)
             if new:
-                entries.append(vars(new) | {"path": str(new.path)})
+                entries.append(_entry_of(new))
             try:
                 write_entries(self._file, entries)
             except UnicodeEncodeError:
@@ -128,6 +137,8 @@ class Rules:
             raise Refusal(f"{self._file}: a [[folder]] has no path.", "Mend it.")
         for key, value in entry.items():
             known = type(value) is _KEYS.get(key)
+            if known and key == "checks":
+                known = all((found := CHECK.fullmatch(str(each))) and found[2] for each in value)
             if not known or (key == "access" and value not in get_args(Access)):
                 raise Refusal(f"{self._file}: {key} = {value!r} is not understood.", "Mend it.")
         try:
@@ -139,7 +150,8 @@ class Rules:
             raise Refusal(f"{self._file}: {entry['path']!r} is not a full path.") from None
         # A granted folder that has been swapped for a link must not grant the link's target.
         swapped = path.is_symlink() and entry.get("access") != "deny"
-        rule = replace(Rule(**entry), path=real(path.parent) / path.name if swapped else followed)
+        place = real(path.parent) / path.name if swapped else followed
+        rule = replace(Rule(**entry), path=place, checks=tuple(map(str, entry.get("checks", ()))))
         try:
             self._require_grantable(rule)
         except Refusal as refusal:
@@ -152,3 +164,7 @@ class Rules:
                 f"{show_path(rule.path)} is {what} and cannot be granted.",
                 "Grant a project or documents folder instead.",
             )
+
+
+def _entry_of(rule: Rule) -> Entry:
+    return vars(rule) | {"path": str(rule.path), "checks": list(rule.checks)}

@@ -102,9 +102,7 @@ class Handoffs:
         recent = [f"{p} {p.state}" for p in self.queue.decided(50) if is_here(p.path)]
         yield f"Recent: {'; '.join(recent[:5]) or 'nothing'}"
         for project in find_projects(self.gate, self.gate.check(folder))[:8]:
-            runs = [
-                run for run in self.runner.last(project.path) if run.command.name != "git-status"
-            ]
+            runs = [run for run in self.runner.last(project.path) if not run.command.listed_lines]
             if not runs:
                 yield f"{project}: no check has been run."
             for run in runs[:3]:

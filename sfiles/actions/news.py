@@ -12,6 +12,7 @@ from sfiles.base.events import Events
 from sfiles.base.records import dump, load, stored
 from sfiles.base.store import Store
 from sfiles.changes.queue import Queue
+from sfiles.checks.results import result_of
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 
@@ -82,9 +83,7 @@ class NewsQueue:
         return bulletin
 
     def run_result(self, run: Run, room: int) -> str:
-        late = "A change was made after it began: run it again." if self.is_overtaken(run) else ""
-        head = " ".join(filter(None, [f"{run.summary()}.", run.note, late]))
-        return f"{head}\n{run.digest(max(0, room - len(head) - 1))}".strip()
+        return result_of(self.gate, run, room, is_overtaken=self.is_overtaken(run))
 
     def is_overtaken(self, run: Run) -> bool:
         """Goes by sfiles' own changes: a build that writes files must not count against itself."""

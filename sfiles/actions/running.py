@@ -1,6 +1,7 @@
 """A project's commands: what they are, whether they must ask, and starting one."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from sfiles.changes.proposal import Launch
 from sfiles.changes.queue import Queue
 from sfiles.changes.steps import Stale
 from sfiles.checks.commands import Command
+from sfiles.checks.git import DIFF, diff_launch
 from sfiles.checks.projects import commands_of
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
@@ -73,7 +75,7 @@ class Launcher:
             shell_command(launch.line, folder, settings.shell_allow, settings.shell_deny)
         elif not settings.project_commands:
             raise Stale("tools.project_commands is now off")
-        elif launch.command not in self.commands(folder):
+        elif not launch.command.is_among(self.commands(folder)):
             raise Stale(f"the project's declaration of {launch.name} has changed")
         return launch.command
 
@@ -84,6 +86,25 @@ class Launcher:
             for proposal in self.queue.changes
             if any(within(path, command.folder) for path in proposal.paths)
         ]
-        note = f"Waiting changes were not part of this run: {show_numbers(left_out[:10])}."
-        starting = self.runner.start(command, note if left_out else "")
+        argv, note = diff_launch(self.gate, command) if command.check == DIFF else ((), "")
+        if left_out:
+            note += f" Waiting changes were not part of this run: {show_numbers(left_out[:10])}."
+        starting = self.runner.start(command, note.strip(), argv)
         return asyncio.run_coroutine_threadsafe(starting, self.loop).result()
+
+    async def rerun(self, commands: Sequence[Command]) -> None:
+        """For the user, who has seen each of them. One after another, until one is stopped."""
+        for command in commands:
+            run = await asyncio.to_thread(self._start_as_shown, command)
+            await self.runner.wait(run, None)
+            if run.outcome == "stopped":
+                return
+
+    def _start_as_shown(self, command: Command) -> Run:
+        declared = self.commands(self.gate.check(command.folder))
+        # A command line that the user once approved is declared nowhere.
+        if not (command.name.startswith("$ ") or command.is_among(declared)):
+            raise Refusal(
+                f"{command.name} has changed since it was shown.", "Look, then start again."
+            )
+        return self.start(command)

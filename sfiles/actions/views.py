@@ -111,7 +111,7 @@ def checks(parts: Uses) -> list[Check]:
         for command in parts.launcher.commands(project)
         if command.name not in (INSTALL, LOG)
     }
-    last = {(run.command.folder, run.command.name): run for run in reversed(parts.runner.runs())}
+    last = {(run.command.folder, run.command.name): run for run in parts.runner.last_of_each()}
     return [Check(command, last.get(name)) for name, command in declared.items()] + [
         Check(run.command, run)
         for name, run in last.items()

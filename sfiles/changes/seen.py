@@ -22,6 +22,10 @@ class Seen:
     def __contains__(self, path: Path) -> bool:
         return path in self._versions
 
+    @property
+    def latest(self) -> Path | None:
+        return next(reversed(list(self._versions)), None)
+
     def note(self, file: Checked) -> None:
         self._versions.pop(file.path, None)
         self._versions[file.path] = _version(file)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sfiles.base.processes import child_environment, python_module
 from sfiles.checks.commands import Command
-from sfiles.checks.environment import run_environment
+from sfiles.checks.environment import launch_of
 
 _CHUNK = 65_536
 _KEEPER_SECONDS = 6.0
@@ -29,8 +29,8 @@ class Child(SubprocessStreamProtocol):
 
     @classmethod
     async def start(cls, command: Command) -> "Child":
-        environment = await asyncio.to_thread(run_environment, command.environment)
-        return await cls.spawn(command.argv, command.folder, environment)
+        argv, environment = await asyncio.to_thread(launch_of, command)
+        return await cls.spawn(argv, command.folder, environment)
 
     @classmethod
     async def spawn(cls, argv: Sequence[str], folder: Path, environment: dict[str, str]) -> "Child":

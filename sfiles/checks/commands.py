@@ -2,11 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from sfiles.base.records import stored
+from sfiles.base.display import one_line, shortened
+from sfiles.base.records import dump, stored
 from sfiles.base.refusal import Refusal
 
 Role = Literal["check", "build", "other"]
@@ -16,7 +18,11 @@ Role = Literal["check", "build", "other"]
 _PLAIN_NAME = re.compile(r"\w[\w:.@/+-]{0,99}")
 
 
-@stored
+@stored(
+    "Command",
+    "name folder argv shown role declaration environment unavailable listed_lines part_of only"
+    " line",
+)
 @dataclass(frozen=True)
 class Command:
     """Equal to a fresh discovery for as long as its declaration is unchanged."""
@@ -35,6 +41,27 @@ class Command:
     """Why it cannot run, and what would mend that."""
     listed_lines: int = 0
     """If set, the output is a list, and a digest keeps this many lines from its start."""
+    part_of: str = ""
+    """The name of the command that this one narrows down to `only`, a file or a test."""
+    only: str = ""
+    line: str = field(default="", compare=False)
+    """The shell's text for a script, with its pre script, or for a check of the user's own."""
+
+    @property
+    def check(self) -> str:
+        """The name under which the project declares it."""
+        return self.part_of or self.name
+
+    def part(self, only: str) -> "Command":
+        """Its name and record when narrowed down. The caller sees to the arguments."""
+        name, whole = f"{self.name} {shortened(one_line(only), 80)}", digest_of(dump(self))
+        return replace(self, name=name, part_of=self.name, only=only, declaration=whole)
+
+    def is_among(self, declared: Sequence["Command"]) -> bool:
+        """Whether it, or the command that it is a part of, is still declared just so."""
+        if not self.part_of:
+            return self in declared
+        return any(digest_of(dump(whole)) == self.declaration for whole in declared)
 
     def require_available(self) -> None:
         if self.unavailable:

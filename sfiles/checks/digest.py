@@ -1,4 +1,4 @@
-"""Picks the lines of a run's output that a model with little room should see."""
+"""Picks the most telling lines of a run that passed, or that failed in words unknown here."""
 
 import re
 from bisect import bisect
@@ -7,6 +7,7 @@ from itertools import islice
 
 from sfiles.base.display import counted, shortened
 from sfiles.checks.output import Output, sounds_alarming
+from sfiles.checks.verdict import TOTALS
 
 Excerpt = tuple[tuple[int, str], ...]
 """Lines with their numbers, the most telling first, so that any length can be cut from it."""
@@ -65,7 +66,8 @@ def _joined(picked: Excerpt, total_lines: int) -> str:
 
 
 def _by_importance(lines: dict[int, str], failed: bool) -> Iterator[int]:
-    """The closing summary, each failure with what explains it, then the rest from the end."""
+    """The totals and last words, each failure with what explains it, then the rest from the end."""
+    yield from islice((number for number in reversed(lines) if TOTALS.match(lines[number])), 4)
     yield from islice((number for number in reversed(lines) if lines[number]), _LAST_WORDS)
     if failed:
         failures = _failures(lines)

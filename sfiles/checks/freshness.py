@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from sfiles.access.paths import is_real_folder
@@ -10,7 +11,7 @@ from sfiles.base.git import git_names
 from sfiles.base.refusal import Refusal
 from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS
 
-_MOST_ENTRIES = 100_000
+_MOST_FILES = 100_000
 # What a run leaves behind must not make its own result stale.
 _BY_PRODUCTS = SKIPPED_FOLDERS | {".coverage", ".eslintcache", ".DS_Store"}
 _BY_PRODUCT_ENDINGS = (".pyc", ".o", ".log", ".pid", ".swp", ".tsbuildinfo", ".egg-info")
@@ -18,26 +19,28 @@ _BY_PRODUCT_ENDINGS = (".pyc", ".o", ".log", ".pid", ".swp", ".tsbuildinfo", ".e
 
 def fingerprint(project: Path) -> str:
     """Empty if the project is too big to tell. Blocks."""
+    digest = hashlib.sha256()
+    for count, entry in enumerate(own_files(project)):
+        if count == _MOST_FILES:
+            return ""
+        with suppress(OSError):  # It has just gone, or is a link to nothing.
+            status = entry.stat()
+            digest.update(os.fsencode(f"{entry.path}\0{status.st_size}\0{status.st_mtime_ns}\0"))
+    return digest.hexdigest()
+
+
+def own_files(project: Path) -> Iterator[os.DirEntry[str]]:
+    """All but what is generated or installed, shallowest first."""
     skipped = {str(project / name) for name in _generated(project)}
-    digest, seen = hashlib.sha256(), 0
     folders = [str(project)]
     for folder in folders:
-        entries = _entries(folder)
-        if (seen := seen + len(entries)) > _MOST_ENTRIES:
-            return ""
-        for entry in entries:
+        for entry in _entries(folder):
             if entry.path in skipped:
                 continue
-            try:
-                if not is_real_folder(entry):
-                    status = entry.stat()
-                    fact = f"{entry.path}\0{status.st_size}\0{status.st_mtime_ns}\0"
-                    digest.update(os.fsencode(fact))
-                elif not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
-                    folders.append(entry.path)
-            except OSError:  # It has just gone, or is a link to nothing.
-                continue
-    return digest.hexdigest()
+            if not is_real_folder(entry):
+                yield entry
+            elif not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                folders.append(entry.path)
 
 
 def _generated(project: Path) -> Iterable[str]:

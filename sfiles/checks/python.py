@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from dataclasses import replace
 from fnmatch import filter as matching
 from pathlib import Path
@@ -21,6 +22,8 @@ _OWN_FILES = {
     "mypy": ("mypy.ini", ".mypy.ini"),
 }
 PYTHON_FILES = (*_SHARED_FILES, "requirements.txt", *(f for o in _OWN_FILES.values() for f in o))
+TEST_FOLDERS = ("tests", "test")
+TEST_FILE = re.compile(r"(?:test_.*|.*_test|tests|conftest)\.py")
 _ENVIRONMENTS = (".venv", "venv", "env", ".env", ".conda")
 # These keep a project's environment somewhere else, and only they know where.
 _MANAGERS = {"poetry.lock": "poetry", "Pipfile.lock": "pipenv"}
@@ -43,7 +46,8 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
         name: text for name in wanted if (text := text_of(gate, project.path / name)) is not None
     }
     environment = python_environment(gate, project)
-    if not texts and not (environment and _has_tests(gate, project)):
+    tests = _test_files(gate, project)
+    if not (texts or tests):
         return []
     settings = "\n".join(texts.values())
     arguments = {
@@ -53,20 +57,40 @@ def python_commands(gate: Gate, project: Checked) -> list[Command]:
         "mypy": [] if _MYPY_TARGETS.search(settings) else ["."],
     }
     uncommented = re.sub(r"#.*", "", settings)
+    tools = {
+        tool: _tool_command(project.path, environment, tool, arguments[tool]) for tool in arguments
+    }
     used = [
-        tool
+        tools[tool]
         for tool, files in _OWN_FILES.items()
-        if any(file in texts for file in files)
-        or re.search(rf"\b{tool}\b", uncommented)
-        or (tool == "pytest" and _has_tests(gate, project))
+        if any(file in texts for file in files) or re.search(rf"\b{tool}\b", uncommented)
     ]
-    return [
-        replace(
-            _tool_command(project.path, environment, tool, arguments[tool]),
-            declaration=digest_of(settings),
-        )
-        for tool in used
-    ]
+    pytest = tools["pytest"]
+    if tests and (pytest not in used or pytest.unavailable):
+        standard = _unittest_commands(gate, project.path, environment, tests)
+        is_offered = bool(texts or environment) and not (standard and pytest.unavailable)
+        used = [pytest, *standard, *used] if is_offered and pytest not in used else standard + used
+    return [replace(command, declaration=digest_of(settings)) for command in used]
+
+
+def _unittest_commands(
+    gate: Gate, folder: Path, environment: Path | None, tests: list[Path]
+) -> list[Command]:
+    """It comes with Python, so the project needs no environment of its own."""
+    cases = (file for file in tests[:10] if "TestCase" in (text_of(gate, file) or ""))
+    if not (first := next(cases, None)):
+        return []
+    words = ["-m", "unittest", "discover"]
+    if first.parent != folder:
+        words += ["-s", first.parent.name]
+        words += ["-t", "."] if os.path.isfile(first.parent / "__init__.py") else []
+    words += [] if first.name.startswith("test") else ["-p", "*_test.py"]
+    python = "python" if environment or sys.platform == "win32" else "python3"
+    command = program_command("unittest", folder, [python, *words], "check")
+    if environment:
+        argv = (str(_interpreter(environment)), *words)
+        return [replace(command, argv=argv, environment=environment, unavailable="")]
+    return [command]
 
 
 def _tool_command(folder: Path, environment: Path | None, tool: str, words: list[str]) -> Command:
@@ -119,7 +143,11 @@ def _lines(file: Path) -> list[str]:
         return []
 
 
-def _has_tests(gate: Gate, project: Checked) -> bool:
-    folders = (gate.passes(project.path / name) for name in (".", "tests", "test"))
-    names = [name for folder in folders if folder for name in names_in(folder.path)]
-    return any(matching(names, shape) for shape in ("test_*.py", "*_test.py", "conftest.py"))
+def _test_files(gate: Gate, project: Checked) -> list[Path]:
+    folders = filter(None, (gate.passes(project.path / name) for name in (*TEST_FOLDERS, ".")))
+    return [
+        folder.path / name
+        for folder in folders
+        for name in sorted(names_in(folder.path))
+        if TEST_FILE.fullmatch(name)
+    ]

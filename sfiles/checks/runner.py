@@ -21,6 +21,8 @@ from sfiles.checks.freshness import fingerprint
 from sfiles.checks.output import Output
 from sfiles.checks.runlog import RunLog, prune_logs
 from sfiles.checks.runs import Outcome, Run
+from sfiles.checks.verdict import verdict_of
+from sfiles.checks.watching import reports_failure, until_watching
 
 RECENT_RUNS = 30
 _MOST_RUNS = 200
@@ -34,6 +36,7 @@ _SLICE_BYTES = 4096  # the most that is parsed before the loop gets a turn
 class _Live:
     task: asyncio.Task[None]
     stop: asyncio.Event
+    launched: Command
 
 
 class Runner:
@@ -73,20 +76,24 @@ class Runner:
     def active(self, folder: Path) -> Run | None:
         return next((run for run in list(self._live) if run.command.folder == folder), None)
 
+    def last_of_each(self) -> list[Run]:
+        """Newest first. One may still be going."""
+        return _last_of_each(self.runs())
+
     def last(self, folder: Path) -> list[Run]:
-        """The newest run of each name, newest first. One may still be going."""
-        return [run for run in _last_of_each(self.runs()) if run.command.folder == folder]
+        return [run for run in self.last_of_each() if run.command.folder == folder]
 
     def is_fresh(self, run: Run) -> bool:
         """Whether the project's code is as it was when the run began. Blocks."""
         return bool(run.code) and run.code == fingerprint(run.command.folder)
 
-    async def start(self, command: Command, note: str = "") -> Run:
+    async def start(self, command: Command, note: str = "", argv: tuple[str, ...] = ()) -> Run:
+        """`argv` is for a command whose arguments are known only as it starts."""
         command.require_available()
         # A caller that gives up half way must not leave a record without a run.
-        return await asyncio.shield(self._begin(command, note))
+        return await asyncio.shield(self._begin(command, note, argv or command.argv))
 
-    async def wait(self, run: Run, seconds: float) -> bool:
+    async def wait(self, run: Run, seconds: float | None) -> bool:
         """Whether it has ended. If so, `on_end` has been called."""
         if live := self._live.get(run):
             await asyncio.wait([live.task], timeout=seconds)
@@ -112,7 +119,7 @@ class Runner:
         self._keep_in_memory(run, output)
         return output
 
-    async def _begin(self, command: Command, note: str) -> Run:
+    async def _begin(self, command: Command, note: str, argv: tuple[str, ...]) -> Run:
         async with self._starting:
             if self._closed:
                 raise Refusal("sfiles is closing.", "Try again once the user has reopened it.")
@@ -125,7 +132,8 @@ class Runner:
             run = Run(0, command, self._clock(), note)
             runs = await asyncio.to_thread(self._record_start, run)
             stop, output = asyncio.Event(), Output()
-            self._live[run] = _Live(asyncio.create_task(self._conduct(run, output, stop)), stop)
+            conducting = asyncio.create_task(self._conduct(run, output, stop))
+            self._live[run] = _Live(conducting, stop, replace(command, argv=argv))
             self._keep_in_memory(run, output)
             self._runs = runs
         self._events.publish("run", run.summary())
@@ -172,6 +180,8 @@ class Runner:
         run.lines = output.dropped + len(output)
         failed, listed = run.outcome != "passed", run.command.listed_lines
         run.excerpt = excerpt_of(output, failed=failed, reach=len(output), listed_lines=listed)
+        if run.outcome == "failed":
+            run.verdict = verdict_of(output, run.command.folder)
         self._store.run("UPDATE runs SET record = ? WHERE id = ?", dump(run), run.id)
 
     async def _execute(
@@ -181,15 +191,16 @@ class Runner:
             return "stopped", None
         limit = self._settings().run_minutes * 60
         try:
-            child = await Child.start(run.command)
+            child = await Child.start(self._live[run].launched)
         except OSError as error:
             output.feed(f"The command could not start: {why(error)}".encode(), last=True)
             return "failed", None
         copying = asyncio.create_task(self._copy(child, output, RunLog(self._logs, run.id)))
-        endings = [asyncio.create_task(event.wait()) for event in (child.exited, stop)]
+        watching = asyncio.create_task(until_watching(run.command, output))
+        endings = [watching, *(asyncio.create_task(event.wait()) for event in (child.exited, stop))]
         try:
             await asyncio.wait(endings, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
-            by_itself, stopped = child.exited.is_set(), stop.is_set()
+            by_itself, stopped, watched = child.exited.is_set(), stop.is_set(), watching.done()
             status = await child.end()
             with suppress(TimeoutError):
                 await asyncio.wait_for(copying, _DRAIN_SECONDS)
@@ -199,6 +210,9 @@ class Runner:
             child.close()
         if by_itself:
             return "failed" if status else "passed", status
+        if watched:
+            run.note = f"{run.note} It went on to watch for changes, and was ended.".strip()
+            return "failed" if reports_failure(output) else "passed", None
         return "stopped" if stopped else "timed out", None
 
     async def _copy(self, child: Child, output: Output, log: RunLog) -> None:
@@ -245,7 +259,12 @@ def _revived(number: int, run: Run) -> Run:
 
 
 def _last_of_each(runs: list[Run]) -> list[Run]:
+    """A run of one test does not hide the result of the whole check. Any later run hides it."""
     last: dict[tuple[Path, str], Run] = {}
+    later = set()
     for run in runs:
-        last.setdefault((run.command.folder, run.command.name), run)
+        check = run.command.folder, run.command.check
+        if not (run.command.only and check in later):
+            last.setdefault((run.command.folder, run.command.name), run)
+        later.add(check)
     return list(last.values())

@@ -1,13 +1,15 @@
 """One run of a command, live or past."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from sfiles.base.display import one_line, show_path, show_span
 from sfiles.base.records import stored
 from sfiles.checks.commands import Command
 from sfiles.checks.digest import Excerpt, digest_from, excerpt_of
+from sfiles.checks.failures.failure import Failure
 from sfiles.checks.output import Output
+from sfiles.checks.verdict import Verdict
 
 Outcome = Literal["running", "passed", "failed", "stopped", "timed out", "cut off"]
 """A run is cut off when sfiles itself was killed under it."""
@@ -15,7 +17,7 @@ Outcome = Literal["running", "passed", "failed", "stopped", "timed out", "cut of
 _LIVE_REACH = 1000  # keeps a live digest quick enough for the event loop
 
 
-@stored
+@stored("Run", "id command started note ended outcome status code lines excerpt verdict")
 @dataclass(eq=False)
 class Run:
     """Only the runner changes one."""
@@ -32,6 +34,7 @@ class Run:
     """The fingerprint of the project's files as the run began."""
     lines: int = 0
     excerpt: Excerpt = ()
+    verdict: Verdict = field(default_factory=Verdict)
 
     def __post_init__(self) -> None:
         # Not a field, so not stored. Runner.output_of brings it back from the log.
@@ -40,6 +43,14 @@ class Run:
     @property
     def running(self) -> bool:
         return self.outcome == "running"
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return self.verdict.failures
+
+    @property
+    def failure_count(self) -> int:
+        return self.verdict.count
 
     def summary(self) -> str:
         """Such as `test in ~/shop failed (exit status 1) after 4s`."""
@@ -58,4 +69,6 @@ class Run:
             listed = self.command.listed_lines
             so_far = excerpt_of(output, failed=True, reach=_LIVE_REACH, listed_lines=listed)
             return digest_from(so_far, output.dropped + len(output), limit)
+        if self.failures:
+            return self.verdict.account(limit)
         return digest_from(self.excerpt, self.lines, limit)

@@ -43,7 +43,8 @@ def _script(run: Command, name: str, scripts: dict[str, str]) -> Command:
     # Every further line is indented, so that a script cannot pose as a second command.
     shown = "\n  ".join(line.replace("\n", "\n    ") for line in lines)
     if is_plain_name(name):
-        return replace(run, name=name, argv=(*run.argv, name), shown=shown, role=role_of(name))
+        argv, line = (*run.argv, name), " && ".join(scripts[s] for s in steps if s != f"post{name}")
+        return replace(run, name=name, argv=argv, shown=shown, role=role_of(name), line=line)
     reason = "That script's name could act as an option or as shell code. Rename the script."
     return replace(
         run, name=shortened(one_line(name), 40), argv=(), shown=shown, unavailable=reason

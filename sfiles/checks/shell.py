@@ -41,11 +41,13 @@ def shell_command(line: str, folder: Checked, allow: Sequence[str], deny: Sequen
     if allow or deny:
         for part in _parts(line):
             _require_permitted(part, allow, deny)
+    return Command(f"$ {shortened(line, 60)}", folder.path, shell_argv(line), line)
+
+
+def shell_argv(line: str) -> tuple[str, ...]:
     if sys.platform == "win32":
-        shell = (os.environ.get("COMSPEC", "cmd.exe"), "/d", "/s", "/c")
-    else:
-        shell = ("/bin/sh", "-c", "--")
-    return Command(f"$ {shortened(line, 60)}", folder.path, (*shell, line), line)
+        return (os.environ.get("COMSPEC", "cmd.exe"), "/d", "/s", "/c", line)
+    return ("/bin/sh", "-c", "--", line)
 
 
 def _parts(line: str) -> list[Part]:

@@ -72,7 +72,8 @@ def _run(words: list[str]) -> int:
         from sfiles.cli.privacy import privacy
 
         return privacy(data, rest)
-    if name in ("help", "-h", "--help") or (name in USAGE and rest[-1:] in (["-h"], ["--help"])):
+    own = [] if name == "check" and "=" in "".join(rest) else rest  # the rest is a command line
+    if name in ("help", "-h", "--help") or (name in USAGE and own[-1:] in (["-h"], ["--help"])):
         print(_help(USAGE))
         return 0
     if name in USAGE or name == "/files":

@@ -53,6 +53,7 @@ class Symbol:
     last: int
     is_minor: bool = False
     """A value of one line, or something inside a function. An outline leaves it out."""
+    is_function: bool = False
 
     @property
     def name(self) -> str:
@@ -108,7 +109,7 @@ class _Walk:
             if names:
                 first, last = _lines_of(node)
                 is_small = node.type in _VALUES and not is_function and _is_one_line(node)
-                yield Symbol(outer + names, first, last, is_minor=is_local or is_small)
+                yield Symbol(outer + names, first, last, is_local or is_small, is_function)
             if node.child_count:
                 yield from self.inside(node, outer + names, is_local or is_function, depth + 1)
 

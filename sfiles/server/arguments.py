@@ -42,6 +42,7 @@ _ALIASES = {
     "answers": "fields values data",
     "save_as": "output outputpath",
     "name": "key setting script scriptname command target",
+    "only": "test testname testfile file filter",
     "command": "cmd",
     "code": "javascript js typescript script source expression",
     "action": "command cmd",

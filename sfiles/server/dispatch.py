@@ -62,7 +62,7 @@ _REMEMBERED_REFUSALS = 200
 # The arguments that Activity shows.
 _SUBJECTS = (
     *("file", "words", "old_name", "query", "text", "name", "command", "code", "action"),
-    *("path", "source", "lines", "pages", "folder"),
+    *("path", "source", "only", "symbol", "lines", "pages", "folder"),
 )
 
 

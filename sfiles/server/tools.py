@@ -203,7 +203,12 @@ _TOOLS = [
         "run_script",
         "Run a project's own tests, linter or script by name. With no name it lists them.",
         {},
-        {"name": "", "folder": ""},
+        {
+            "name": "Such as test, or git-diff",
+            "folder": "",
+            "only": "One test or file",
+            "lines": "To see more of the last output",
+        },
         "project",
     ),
     Tool(

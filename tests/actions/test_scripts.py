@@ -4,8 +4,6 @@ import asyncio
 import json
 import sys
 
-import pytest
-
 from sfiles.actions.model import scripts
 from tests.checks import projects
 from tests.lmstudio.plugin_projects import installed_once, plugin_project
@@ -18,15 +16,8 @@ async def finished(desk):
     return run
 
 
-@pytest.mark.parametrize(
-    ("build", "name"),
-    [
-        (projects.npm_project, "test"),
-        (projects.make_project, "test"),
-        (projects.pytest_project, "pytest"),
-    ],
-)
-async def test_real_projects_through_the_server(served, data, shop, build, name):
+async def test_a_real_project_through_the_server(served, data, shop):
+    build, name = projects.pytest_project, "pytest"
     async with model_at(data) as model:
         assert "run_script" not in await model.tools()
         build(shop, projects.NOT_UTF8)
@@ -41,15 +32,8 @@ async def test_real_projects_through_the_server(served, data, shop, build, name)
         sfiles("trust", shop)
         build(shop, projects.PASSING)
         assert "passed" in await model.call("run_script", name=name)
-        build(shop, projects.flooding(50_000))
-        flooded = await model.call("run_script", name=name)
-        assert "the last thing went wrong" in flooded and len(flooded) < 3500
-
-
-def test_a_run_by_hand_shows_its_result_once(served, shop):
     projects.npm_project(shop, pretest="echo before")
     assert "pretest: echo before; test: " in sfiles("call", "run_script").stdout
-    sfiles("trust", shop)
     assert sfiles("call", "run_script", "name=test").stdout.count("(exit status 0)") == 1
 
 

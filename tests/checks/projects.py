@@ -1,16 +1,19 @@
 """Builders of real projects whose check runs a given Python program."""
 
 import json
+import os
 import sys
-import sysconfig
 import textwrap
 import venv
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.needs import need
 
+# Taken on import: rustup finds its toolchains under the real home.
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))
 PASSING = "print('all is well')"
 FAILING = "raise AssertionError('the total is 7, not 8')"
 SLOW = "import time; print('started', flush=True); time.sleep(600)"
@@ -67,7 +70,7 @@ def make_project(folder, program=PASSING):
 def pytest_project(folder, program=PASSING):
     """Its check is called `pytest`. Its own environment borrows the packages of the tests'."""
     site = python_environment(folder)
-    write(site, {"borrowed.pth": sysconfig.get_path("purelib")})
+    write(site, {"borrowed.pth": str(Path(pytest.__file__).parents[1])})
     test = "def test_it():\n" + textwrap.indent(program, "    ")
     # Without the borrowed plugins, it starts in a fraction of the time.
     settings = "[pytest]\naddopts = -s --disable-plugin-autoload\n"

@@ -10,11 +10,14 @@ from sfiles.base.records import dump, load
 from sfiles.base.refusal import Refusal
 from sfiles.checks.environment import run_environment, scripts_folder
 from sfiles.checks.projects import find_projects
-from tests.checks.projects import npm_project, pytest_project, python_environment, write
+from tests.checks.projects import (
+    RUSTUP_HOME,
+    npm_project,
+    pytest_project,
+    python_environment,
+    write,
+)
 from tests.needs import need, posix_only
-
-# Taken on import: rustup finds its toolchains under the real home.
-RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))
 
 
 def found_in(gate, root):

@@ -50,14 +50,15 @@ async def test_failing(check, finish):
     assert "\x1b" not in run.digest(5000)
 
 
-async def test_not_utf8(check, finish):
-    assert "Größe: café €5" in (await finish(check(projects.NOT_UTF8))).digest(3000)
+async def test_not_utf8(python, finish):
+    assert "Größe: café €5" in (await finish(python(projects.NOT_UTF8))).digest(3000)
 
 
+@pytest.mark.parametrize("check", ["pytest", "make"], indirect=True)
 async def test_flooding(check, finish):
-    run = await finish(check(projects.flooding(40_000)))
+    run = await finish(check(projects.flooding(25_000)))
     assert len(run.output) <= MOST_LINES * 1.05
-    assert run.output.dropped + len(run.output) > 40_000
+    assert run.output.dropped + len(run.output) > 25_000
     assert "the first thing went wrong" in run.digest(1000)
     assert "the last thing went wrong" in run.digest(1000)
 

@@ -2,22 +2,28 @@
 
 import time
 
-from sfiles.access.gate import Checked, Gate
-from sfiles.access.paths import within
+from sfiles.access.gate import Gate
 from sfiles.actions.model.call import WAIT_SECONDS, Call, Reply, fitting
+from sfiles.actions.model.choosing import Choice, choose, projects_at
 from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.news import News, NewsQueue
 from sfiles.actions.running import INSTALL, LOG, Launcher
-from sfiles.actions.tool_groups import granted_projects
-from sfiles.base.display import one_line, shortened
+from sfiles.base.display import counted, one_line, shortened
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
 from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.seen import Seen
 from sfiles.checks.commands import Command
+from sfiles.checks.output import Output
+from sfiles.checks.results import more_output
 from sfiles.checks.runs import Run
 from sfiles.checks.shell import shell_command
+from sfiles.reading.paging import PAGE_LINES, Wanted
+from sfiles.reading.wording import joined
 
 _LONGEST_DIGEST = 3000
+_SO_FAR_CHARS = 400
+_WIDEST = 1000
 
 
 async def run_script(
@@ -25,17 +31,31 @@ async def run_script(
     launcher: Launcher,
     news: NewsQueue,
     proposals: Proposals,
+    seen: Seen,
     *,
     name: str = "",
     folder: str = "",
+    only: str = "",
+    lines: str = "",
 ) -> Reply:
     deadline = time.monotonic() + WAIT_SECONDS
-    run = await call.in_thread(_begin, call, launcher, news, proposals, name.strip(), folder)
+    name, only = name.strip(), only.strip()
+    if not (name or only):
+        return Reply(await call.in_thread(_listing, launcher, folder, call.room))
+    choice = await call.in_thread(choose, launcher, seen.latest, name or "test", folder, only)
+    if lines and (past := await call.in_thread(_last_run, launcher, news, choice.command)):
+        output = await launcher.runner.output_of(past)
+        return Reply(_page(past, output, Wanted.parse(lines, ""), call.room), is_private=True)
+    run = await call.in_thread(_begin, call, launcher, news, proposals, choice)
     if isinstance(run, Reply):
         return run
+    room = min(call.room - len(choice.remark) - 1, _LONGEST_DIGEST)
     if not await launcher.runner.wait(run, max(0, deadline - time.monotonic())):
-        return Reply(f"{name} is still running. Send this call again to collect its result.")
-    return await call.in_thread(_collect, call, news, run)
+        going = f"{run.command.name} is still running. Send this call again to collect its result."
+        so_far = run.digest(min(room - len(going), _SO_FAR_CHARS))
+        return Reply(joined(going, so_far), is_private=bool(so_far))
+    result = await call.in_thread(news.run_result, run, room)
+    return Reply(joined(choice.remark, result), is_private=True, tells=News(run=run.id))
 
 
 def run_command(
@@ -56,24 +76,34 @@ def run_command(
     return proposals.submit(call, Proposal(launch))
 
 
-def _collect(call: Call, news: NewsQueue, run: Run) -> Reply:
-    result = news.run_result(run, min(call.room, _LONGEST_DIGEST))
-    return Reply(result, is_private=True, tells=News(run=run.id))
+def _last_run(launcher: Launcher, news: NewsQueue, command: Command) -> Run | None:
+    """The one whose output is asked for. After a change, a new run is wanted instead."""
+    runs = launcher.runner.last(command.folder)
+    run = next((run for run in runs if command.name in (run.command.name, run.command.check)), None)
+    return run if run and not news.is_overtaken(run) else None
+
+
+def _page(run: Run, output: Output, wanted: Wanted, room: int) -> str:
+    total = output.dropped + len(output)
+    first = max(total - wanted.tail + 1 if wanted.tail else wanted.first, output.dropped + 1)
+    if first > total:
+        kept = f"has {counted(total, 'line')}" if len(output) else "is empty, or no longer kept"
+        raise Refusal(f"The output of {run.command.name} {kept}.", 'Send lines="1", or no lines.')
+    numbers = range(first, min(max(wanted.last, first), total, first + PAGE_LINES) + 1)
+    rows = [shortened(output.plain(n - 1 - output.dropped).rstrip(), _WIDEST) for n in numbers]
+    heading = f"{run.summary()}. Its output, from line {first} of {total}:"
+    room = min(room, _LONGEST_DIGEST) - len(heading) - len(more_output(run, total)) - 2
+    rows = list(fitting(rows, room)) or [shortened(rows[0], max(room, 1))]
+    following = first + len(rows)
+    return joined(
+        heading, "\n".join(rows), more_output(run, following) if following <= total else ""
+    )
 
 
 def _begin(
-    call: Call, launcher: Launcher, news: NewsQueue, proposals: Proposals, name: str, folder: str
+    call: Call, launcher: Launcher, news: NewsQueue, proposals: Proposals, choice: Choice
 ) -> Run | Reply:
-    gate = launcher.gate
-    declared = {project: launcher.commands(project) for project in _projects(gate, folder)}
-    if not name:
-        return Reply(_listing(launcher, declared, call.room))
-    if folder and not any(c.name == name for commands in declared.values() for c in commands):
-        # Such as git-status, which belongs to the repository around a package.
-        around = [p for p in granted_projects(gate) if within(next(iter(declared)).path, p.path)]
-        declared |= {project: launcher.commands(project) for project in around}
-    project, command = _choose(declared, name)
-    command.require_available()
+    project, command = choice.project, choice.command
     if command.name == LOG:
         messages = launcher.plugin_log(project, min(call.room, _LONGEST_DIGEST))
         return Reply(messages or "The plugin has logged nothing today.", is_private=True)
@@ -84,41 +114,16 @@ def _begin(
                 return run
         if not launcher.must_ask(project, command):
             return launcher.start(command)
-        gate.check(project.path, write=True)
+        launcher.gate.check(project.path, write=True)
         is_install = command.name == INSTALL
         launch = Launch(project.path, command.name, command.shown, command, is_undoable=is_install)
-        return proposals.submit(call, Proposal(launch))
+        return proposals.submit(call, Proposal(launch), choice.remark)
 
 
-def _projects(gate: Gate, folder: str) -> list[Checked]:
-    projects = granted_projects(gate)
-    if folder:
-        place = gate.existing(folder).path
-        inside = [project for project in projects if within(project.path, place)]
-        projects = inside or [p for p in projects if within(place, p.path)][-1:]
-    if not projects:
-        raise Refusal("There is no project there.", "Call run_script with no arguments.")
-    return projects
-
-
-def _choose(declared: dict[Checked, list[Command]], name: str) -> tuple[Checked, Command]:
-    options = [(project, command) for project in declared for command in declared[project]]
-    named = [option for option in options if option[1].name == name]
-    if not named:
-        names = ", ".join(list(dict.fromkeys(command.name for _, command in options))[:25])
-        raise Refusal(
-            f"No script is named {shortened(one_line(name), 60)}.",
-            f"Send just a name, with no arguments: {names}",
-        )
-    if not all(within(project.path, named[0][0].path) for project, _ in named):
-        folders = ", ".join(str(project) for project, _ in named[:8])
-        raise Refusal(f"Several projects have {name}.", f"Send folder, one of: {folders}")
-    return named[0]
-
-
-def _listing(launcher: Launcher, declared: dict[Checked, list[Command]], room: int) -> str:
+def _listing(launcher: Launcher, folder: str, room: int) -> str:
     lines = []
-    for project, commands in declared.items():
+    for project in projects_at(launcher.gate, folder):
+        commands = launcher.commands(project)
         if commands:
             lines.append(f"{project}:")
         for command in commands:

@@ -162,6 +162,8 @@ def _single(ctx: Context, command: Command, cwd: Path) -> str:
             return folders.trust(ctx, folder, command.verb == "trust")
         case "note", Path():
             return folders.note(ctx, folder, command.text)
+        case "check", Path():
+            return folders.check(ctx, folder, command.text)
         case "commits", Path():
             return folders.commits(ctx, folder, command.option == "on")
         case "memory", Path():

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from sfiles.access.gate import Gate
 from sfiles.access.paths import folded, within
-from sfiles.access.rules import Access, Rule
+from sfiles.access.rules import CHECK, Access, Rule
 from sfiles.access.secrets import is_secret
 from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
@@ -16,7 +16,7 @@ from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.news import NewsQueue
 from sfiles.actions.refreshing import Refresher
 from sfiles.actions.requests import Request, Requests
-from sfiles.base.display import show_path
+from sfiles.base.display import one_line, show_path
 from sfiles.base.events import Clock, Events
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal, why
@@ -111,6 +111,23 @@ def note(parts: Uses, folder: Path, text: str) -> str:
     )
 
 
+def check(parts: Uses, folder: Path, definition: str) -> str:
+    """`definition` is `NAME = COMMAND`. With no command, the check is removed."""
+    if not (found := CHECK.fullmatch(definition)) or one_line(definition) != definition:
+        raise Refusal(
+            "A check is one line. Its name is one word, not starting with git- or lmstudio-.",
+            "Write: check FOLDER: NAME = COMMAND",
+        )
+    name, line = found.groups()
+    rule, place = _rule_for(parts, folder), show_path(folder)
+    if not line and name not in rule.named_checks:
+        raise Refusal(f"{place} has no check of your own called {name}.")
+    checks = rule.named_checks | {name: line}
+    parts.gate.rules.put(replace(rule, checks=tuple(f"{n} = {c}" for n, c in checks.items() if c)))
+    done = f"The check {name} in {place} runs: {line}" if line else f"Removed {name} from {place}."
+    return _changed(parts, done)
+
+
 def commits(parts: Uses, folder: Path, on: bool) -> str:
     rules = _with_heirs(parts, folder)
     if on and not any((place / ".git").exists() for place in (folder, *folder.parents)):
@@ -201,7 +218,7 @@ def _rule_for(parts: Uses, folder: Path) -> Rule:
         return exact
     if not os.path.isdir(folder):
         raise Refusal(f"{show_path(folder)} is not a folder.", "Check the spelling.")
-    return replace(rule, path=folder, note="", inherits=True, memory=False)
+    return replace(rule, path=folder, note="", inherits=True, memory=False, checks=())
 
 
 def _with_heirs(parts: Uses, folder: Path) -> list[Rule]:

@@ -4,6 +4,9 @@ When in doubt it refuses: a misread command changes files.
 """
 
 import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -28,6 +31,7 @@ USAGE = {
     "trust": ("trust FOLDER", "Let checks there run without asking"),
     "untrust": ("untrust FOLDER", "Make checks there ask again"),
     "note": ("note FOLDER: [TEXT]", "Set or clear the note that the model sees for a folder"),
+    "check": ("check FOLDER: NAME = [COMMAND]", "Add a check of your own, or remove it"),
     "commits": ("commits FOLDER on | off", "Make each change there a git commit"),
     "memory": ("memory FOLDER on | off", "Make it the folder of the model's own notes"),
     "autoapply": ("autoapply [FOLDER] [TIME] [norun] | off", "Apply changes at once, for a while"),
@@ -68,7 +72,7 @@ class Command:
     verb: str
     numbers: tuple[int, ...] = ()
     all: bool = False
-    text: str = ""  # a reason or a note
+    text: str = ""  # a reason, a note, or a check
     folder: str = ""
     option: str = ""  # read, deny, on, off, norun or json
     seconds: float = 0
@@ -84,6 +88,8 @@ class Command:
 
 def parse(line: str) -> list[Command]:
     """A line from the command bar or the shell, where `/files` is optional. Raises BadUsage."""
+    if own := re.fullmatch(r"(?is)\s*(?:/files\s+)?(check\s.*)", line):
+        return [_parse_one(own[1].strip())[0]]  # Its command line may hold anything, /files too.
     pieces = [piece for piece in _MARKER.split(line) if piece.strip()]
     if not pieces:
         raise BadUsage("Type a command.", f"Commands: {', '.join(USAGE)}.")
@@ -119,9 +125,20 @@ def find_in(message: str) -> tuple[list[Command], str]:
 def join_words(words: list[str]) -> str:
     """A shell's arguments as one line. The shell has taken the quotes off a folder's name."""
     verb, *rest = words
+    if verb == "check":
+        return " ".join([verb, *_with_quotes_restored(rest)])
     if verb not in DECISIONS and rest and re.search(r"\s", rest[0]) and '"' not in rest[0]:
         rest[0] = f'"{rest[0]}"'
     return " ".join([verb, *rest])
+
+
+def _with_quotes_restored(words: list[str]) -> list[str]:
+    """A check's command line is one word, taken as it is, or several, which stay as they split."""
+    start = next((at + 1 for at, word in enumerate(words) if "=" in word), len(words))
+    if len(line := words[start:]) == 1 and words[start - 1].endswith("="):
+        return words
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return words[:start] + [w if w in ("&&", "||", "|", ";") else join([w]) for w in line]
 
 
 def _parse_one(text: str, later: str = "") -> tuple[Command, str]:
@@ -194,9 +211,10 @@ def _about_folder(verb: str, rest: str) -> Command:
     folder = ""
     if quoted := re.match(r"""(["'“])(.+?)["'”](?=$|[\s:])""", rest):
         folder, rest = quoted[2], rest[quoted.end() :].strip()
-    if verb == "note":
+    if verb in ("note", "check"):
         if not folder:
-            colon = re.search(r":(?:\s|$)", rest) or re.search(r"\s|$", rest)
+            head = rest.partition("=")[0] if verb == "check" else rest
+            colon = re.search(r":(?:\s|$)", head) or re.search(r"\s|$", rest)
             assert colon is not None
             folder, rest = rest[: colon.start()], rest[colon.end() :]
         return _complete(Command(verb, folder=folder, text=rest.removeprefix(":").strip()))
@@ -221,6 +239,8 @@ def _about_folder(verb: str, rest: str) -> Command:
 def _complete(command: Command) -> Command:
     needs_folder = command.verb not in ("autoapply", "handoff", "resume")
     if (needs_folder and not command.folder) or (command.verb in _SWITCHES and not command.option):
+        raise _usage(command.verb)
+    if command.verb == "check" and "=" not in command.text:
         raise _usage(command.verb)
     return command
 
