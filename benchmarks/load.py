@@ -158,7 +158,8 @@ def main(calls: int = 20_000) -> None:
         for number in range(40):
             write(load.shop / "notes" / f"{number}.txt", "THE END\n")
         settings = f"app.key_seconds = 0.3\nindex.folders = [{json.dumps(str(names))}]"
-        write(load.data / "config.toml", settings)
+        # The official client asks for the list again whenever it calls a tool that is not on it.
+        write(load.data / "config.toml", f'{settings}\ntools.list = "all"')
         sfiles("grant", load.shop, "/files", "trust", load.shop)
         with in_terminal([*SFILES, "--port", "0"]) as (app, terminal):
             while not endpoint.running_url(load.data):

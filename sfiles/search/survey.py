@@ -33,9 +33,10 @@ class Survey:
 
 
 def survey(gate: Gate, folders: Iterable[Checked], deadline: float, glob: str = "") -> Survey:
-    """A grant inside a denied folder is walked by itself."""
+    """A grant inside a denied folder is walked by itself. So are notes, which git may ignore."""
     folders, wanted, whole = list(folders), FileFilter(glob), Survey()
     roots = gate.roots() if any(rule.access == "deny" for rule in gate.rules.all) else []
+    roots += filter(None, (gate.passes(rule.path) for rule in gate.rules.granted if rule.memory))
     inner = [root for root in roots if any(within(root.path, folder.path) for folder in folders)]
     for folder in dict.fromkeys([*folders, *inner]):
         if not folder.path.is_dir():

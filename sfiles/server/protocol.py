@@ -94,7 +94,11 @@ async def _answer_part(
 
     await _hand_on(manager, request, json.dumps(message).encode(), keep)
     # The SDK refuses a part that is too large in plain text.
-    return bytes(answered) if answered[:1] in (b"", b"{") else json.dumps(INVALID).encode()
+    return (
+        bytes(answered)
+        if not answered or answered.startswith(b"{")
+        else json.dumps(INVALID).encode()
+    )
 
 
 async def _hand_on(
