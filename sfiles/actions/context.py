@@ -16,6 +16,7 @@ from sfiles.actions.config import Config
 from sfiles.actions.connection import Connection
 from sfiles.actions.handoffs import Handoffs
 from sfiles.actions.memory import Memory
+from sfiles.actions.model.plain_edits import Editor
 from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.model.understanding import Interpreter
 from sfiles.actions.model_watch import ModelWatch
@@ -113,6 +114,7 @@ class Context:
         self.proposals = Proposals(
             gate, queue, self.staging, self.launcher, self.applier, auto, self.memory, events
         )
+        self.editor = Editor(gate, self.seen, self.proposals, texts)
 
     @property
     def settings(self) -> Settings:

@@ -26,7 +26,7 @@ _ALIASES = {
     "new_text": "newstring newstr new newcontent replace replacement",
     "replace_all": "all global",
     "content": "contents text filetext body data",
-    "text": "pattern query search searchtext term string content line note memory fact",
+    "text": "pattern query search searchtext term string content line item note memory fact",
     "query": "pattern name text search filename glob",
     "glob": "include filepattern fileglob",
     "regex": "isregex useregex regexp",

@@ -131,6 +131,7 @@ _TOOLS = [
             "containing": "Only lines with this text",
             "pages": "PDF pages, such as 1-5",
             "symbol": "One function or class, such as Cart.total",
+            "about": "Or, in free words, what you want from it",
         },
     ),
     Tool(

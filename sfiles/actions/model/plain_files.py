@@ -1,6 +1,14 @@
 """The plain tools for whole files. Each hands its call on to the tool that does the work."""
 
+from pathlib import Path
+
+from sfiles.access import invented
+from sfiles.access.gate import Gate
+from sfiles.access.typed import tidy
 from sfiles.actions.model.call import Call, Forward
+from sfiles.base.display import show_path
+from sfiles.base.refusal import Refusal
+from sfiles.base.settings import Settings
 
 
 def create_file(call: Call, *, file: str, text: str) -> Forward:
@@ -11,6 +19,24 @@ def copy_file(call: Call, *, file: str, new_file: str) -> Forward:
     return Forward(call, "copy_files", {"source": file, "destination": new_file})
 
 
-def rename_everywhere(call: Call, *, old_name: str, new_name: str, file: str = "") -> Forward:
-    sent = {"path": file or ".", "old_text": old_name, "new_text": new_name, "replace_all": True}
-    return Forward(call, "propose_edit", sent)
+def rename_everywhere(
+    call: Call, gate: Gate, settings: Settings, *, old_name: str, new_name: str, file: str = ""
+) -> Forward:
+    if (named := _file_to_rename(gate, old_name, new_name)) and file in ("", str(named), old_name):
+        if not settings.reorganize:
+            raise Refusal(
+                f"{show_path(named)} is a file, and renaming files is off.",
+                "Tell the user that they can turn on tools.reorganize.",
+            )
+        moved = {"source": str(named), "destination": str(named.with_name(tidy(new_name).name))}
+        return Forward(call, "propose_move", moved)
+    sent = {"path": file or ".", "old_text": old_name, "new_text": new_name}
+    return Forward(call, "propose_edit", sent | {"replace_all": True, "whole_words": True})
+
+
+def _file_to_rename(gate: Gate, old_name: str, new_name: str) -> Path | None:
+    """If both names are of real files, it is their mentions that change."""
+    if not (tidy(old_name).suffix and tidy(new_name).suffix):
+        return None
+    old, new = (invented.first_meant(gate, [name]) for name in (old_name, new_name))
+    return old.path if old and not new else None

@@ -1,11 +1,17 @@
 """`read_file`: a page of a file or an attachment."""
 
+from dataclasses import replace
 from io import BytesIO
 
+from sfiles.access import invented
 from sfiles.access.gate import Checked, Gate, Missing
 from sfiles.actions.attachments import Attachments
+from sfiles.actions.model import unnamed
+from sfiles.actions.model.about import part_about, range_in
 from sfiles.actions.model.call import Call, Reply
+from sfiles.actions.model.search import reply_with
 from sfiles.actions.model.submitting import Proposals
+from sfiles.actions.model.understanding import Interpreter
 from sfiles.base.display import show_numbers
 from sfiles.base.encoding import detect
 from sfiles.changes.seen import Seen
@@ -13,6 +19,7 @@ from sfiles.reading import files
 from sfiles.reading.lines import as_text, blocks
 from sfiles.reading.paging import Reading, Source, Wanted, page
 from sfiles.reading.source_code import SourceCode
+from sfiles.search.texts import TextIndex
 
 
 def read_file(
@@ -21,13 +28,27 @@ def read_file(
     attachments: Attachments,
     seen: Seen,
     proposals: Proposals,
+    texts: TextIndex,
+    interpreter: Interpreter,
     *,
     path: str,
     lines: str = "",
     containing: str = "",
     pages: str = "",
     symbol: str = "",
+    about: str = "",
 ) -> Reply:
+    if about and not (lines or pages):
+        lines, pages = range_in(about)
+    if (
+        about
+        and gate.roots()
+        and invented.is_invented(gate, path)
+        and not interpreter.is_expected(path)
+    ):
+        hits = unnamed.hits_instead(texts, path, about, call.room)
+        found = reply_with(hits, gate, seen)
+        return replace(found, text=f"{unnamed.no_such_file(path)}\n{found.text}")
     try:
         file, origin = attachments.open_named(path)
     except Missing:
@@ -39,13 +60,21 @@ def read_file(
     if numbers := _waiting_for(proposals, file):
         origin += f"Waiting changes are not in this text: {numbers}.\n"
     room, symbol = call.room - len(origin), symbol.strip()
-    code = SourceCode.of(file) if symbol or not (lines or containing or pages) else None
-    if code and (text := code.definition(symbol, room) if symbol else code.opening(room)):
-        reading = Reading(text)
+    is_open = not (lines or containing or pages or symbol)
+    if (about and is_open and (part := part_about(file, texts, about, room))) or (
+        (symbol or is_open) and (part := _part_of_code(file, symbol, room))
+    ):
+        reading = Reading(part)
     else:  # In any other file, a name can still be looked for.
         reading = files.read_file(file, room, lines, containing or symbol, pages)
     seen.note(file)
     return Reply(origin + reading.text, is_private=True, pictures=reading.pictures)
+
+
+def _part_of_code(file: Checked, symbol: str, room: int) -> str:
+    if not (code := SourceCode.of(file)):
+        return ""
+    return code.definition(symbol, room) if symbol else code.opening(room)
 
 
 def _waiting_file(

@@ -33,6 +33,7 @@ _OTHER_ROLES: dict[tuple[str, str], Role] = {
     ("create_file", "file"): "new",
     ("propose_folder", "path"): "new",
     ("list_folder", "path"): "folder",
+    ("rename_everywhere", "file"): "folder",
     ("query_table", "path"): "described",
 }
 _WHOLE_TEXTS = {"propose_new_file": "content", "create_file": "text", "add_line": "text"}
@@ -82,7 +83,7 @@ class Interpreter:
             return f"{place}{ending}" if place else typed
         if _GLOB.search(typed):
             return self._glob(typed)
-        if not invented.is_invented(self.gate, typed) or self._is_expected(typed):
+        if not invented.is_invented(self.gate, typed) or self.is_expected(typed):
             return typed
         found = invented.file_meant(self.gate, typed, self._named, by_words=role == "described")
         if found or role == "folder":
@@ -112,7 +113,7 @@ class Interpreter:
             return typed
         return str(Path(found or "", *parts[fixed:]))
 
-    def _is_expected(self, typed: str) -> bool:
+    def is_expected(self, typed: str) -> bool:
         """An attachment, or what a waiting change makes."""
         path = tidy(typed)
         if any(folded(found.name) == folded(path.name) for found in self.attachments.offered()):

@@ -19,7 +19,9 @@ _MOST_BREAKDOWNS = 4
 _LONGEST_CELL = 200
 
 
-def answer(file: Checked, sql: str, sheet: str, room: int) -> str:
+def answer(file: Checked, sql: str | None, sheet: str, room: int) -> str:
+    if sql is None:
+        return _Reply(load(file, sheet, []), room).totals()
     sql = unwrapped(sql)
     loaded = load(file, sheet, tables_named(sql))
     reply = _Reply(loaded, room)
@@ -50,6 +52,13 @@ class _Reply:
         first = self._database.run("SELECT * FROM data LIMIT 3")
         sample = [] if said else ["First rows:", *(self._row(r, self._columns) for r in first.rows)]
         return _within(room, head, sample + self._totals())
+
+    def totals(self) -> str:
+        """Empty for a table with nothing to add up."""
+        if not any(each.kind == "number" for each in self._columns):
+            return ""
+        head = joined(f"Totals of {self._title}:", self._notes(self._columns, self._room // 3))
+        return _within(self._room, head, self._totals())
 
     def result(self, repair: Repair) -> str:
         result = self._database.run(as_sqlite(repair.query))

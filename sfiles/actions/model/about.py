@@ -1,0 +1,87 @@
+"""`read_file(about)`: the part of a file that some free words ask for."""
+
+import re
+from contextlib import suppress
+
+from sfiles.access.gate import Checked
+from sfiles.base.encoding import decode
+from sfiles.base.isolated import run_isolated
+from sfiles.base.refusal import Refusal
+from sfiles.base.words import words_of
+from sfiles.documents import delimited
+from sfiles.documents.writing.names import WORKBOOKS
+from sfiles.reading.documents import format_for
+from sfiles.reading.paging import SECONDS
+from sfiles.reading.small_files import small_text
+from sfiles.reading.source_code import SourceCode
+from sfiles.reading.tables import query_file
+from sfiles.reading.wording import joined, short_path
+from sfiles.search.answer import answer
+from sfiles.search.excerpts import best_lines
+from sfiles.search.texts import TextIndex
+
+_SMALL_FILE = 3000
+_LONGEST_PART = 2000
+_LARGEST_SEARCHED = 20 * 10**6
+_TABLES = (*delimited.SUFFIXES, *WORKBOOKS, ".xls", ".ods")
+_PAGES = re.compile(r"(?i)(?:the )?(?:pages?|slides?) (\d+(?: ?[-,] ?\d+)*)")
+_LINES = re.compile(
+    r"(?i)(?:the )?(?:lines? \d+|(?:lines? )?\d+ ?(?:-|to) ?\d+|(?:first|last) \d+(?: lines)?)"
+)
+_MEANS_ALL = frozenset(
+    {
+        "all",
+        "everything",
+        "whole",
+        "entire",
+        "full",
+        "summary",
+        "summarize",
+        "summarise",
+        "overview",
+    }
+    | {"the", "of", "file", "document", "text", "content", "contents", "code"}
+)
+_MORE = 'This is only a part. For more, call read_file with about="all" or about="lines 1-80".'
+
+
+def range_in(about: str) -> tuple[str, str]:
+    """The lines, and the pages, if the words are nothing but one of those."""
+    if pages := _PAGES.fullmatch(about.strip()):
+        return "", pages[1].replace(" ", "")
+    is_range = _LINES.fullmatch(about.strip()) and not re.fullmatch(r"(19|20)\d\d-\d+", about)
+    return about if is_range else "", ""
+
+
+def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
+    """Empty if the file is best read from its top."""
+    title = short_path(file.path, room // 5)
+    totals = _totals(file, min(room // 2, _LONGEST_PART))
+    room -= len(title) + len(totals) + len(_MORE) + 20
+    if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
+        return joined(f"{title}, whole file:", whole, totals)
+    if set(words_of(about)) <= _MEANS_ALL:
+        return ""
+    if (code := SourceCode.of(file)) and (name := code.mentioned_in(about)):
+        return code.definition(name, room)
+    lines = _best_lines(file, texts, about, min(room, _LONGEST_PART))
+    return joined(lines, totals, _MORE) if lines or totals else ""
+
+
+def _best_lines(file: Checked, texts: TextIndex, about: str, room: int) -> str:
+    if format_for(file):
+        hits = answer(texts, [file], about, room)
+        return hits.text if hits.files else ""
+    with suppress(Refusal):
+        text = re.sub(r"\r\n?", "\n", decode(file.read_bytes(_LARGEST_SEARCHED)).text)
+        if lines := best_lines(text, about, room):
+            return f"{short_path(file.path, room // 5)}, best lines:\n{lines}"
+    return ""
+
+
+def _totals(file: Checked, room: int) -> str:
+    """Shown a table's rows, a model adds them up itself, and gets it wrong."""
+    if file.path.suffix.lower() in _TABLES:
+        with suppress(Refusal):
+            return run_isolated(SECONDS, query_file, file, None, "", room)
+    return ""

@@ -1,0 +1,103 @@
+"""Each kind of call that SmolLM3-3B was seen to send, with what must come of it."""
+
+import pytest
+
+from tests.rig import number_in, tree_of, write
+
+SPENT = "what,amount\nfood,41.20\ntravel,120.00\nfood,18.30\n"
+
+
+async def made(desk, tool, **arguments):
+    """Applies the proposal, and returns the reply."""
+    text = await desk.call(tool, **arguments)
+    await desk.do(f"apply {number_in(text)}")
+    return text
+
+
+async def test_a_question_gets_a_small_file_whole_and_a_long_one_s_best_lines(desk, shop):
+    write(shop / "lease.txt", "Rent: 950\nDeposit: 1425\n")
+    text = await desk.call("read_file", file="lease.txt", about="how much to pay")
+    assert text.endswith("whole file:\nRent: 950\nDeposit: 1425")
+    write(shop / "manual.txt", "Wipe the tray.\n" * 900 + "The warranty is 26 months.\n")
+    text = await desk.call("read_file", file="manual.txt", about="warranty period")
+    assert "901|The warranty is 26" in text and "only a part" in text and len(text) < 400
+
+
+@pytest.mark.parametrize(
+    ("about", "shown", "left_out"),
+    [
+        ("lines 10-11", "11|    return 5", "return 4"),
+        ("last 2 lines", "return 399", "return 398"),
+        ("the step_300 function", "return 300", "return 301"),
+        ("all", "Outline", "return 300"),
+    ],
+)
+async def test_about_also_takes_a_range_or_a_name(desk, shop, about, shown, left_out):
+    code = "".join(f"def step_{n}():\n    return {n}\n" for n in range(1, 400))
+    write(shop / "steps.py", f"import os\n{code}")
+    text = await desk.call("read_file", file="steps.py", about=about)
+    assert shown in text and left_out not in text
+
+
+async def test_a_table_that_is_read_for_a_total_comes_with_its_totals(desk, shop):
+    write(shop / "spent.csv", SPENT)
+    assert "food: total amount = 59.50" in await desk.call(
+        "read_file", file="spent.csv", about="total food cost"
+    )
+
+
+async def test_reading_a_made_up_file_searches_instead(desk, shop):
+    write(shop / "house.md", "The wifi key is heron42.\n")
+    text = await desk.call("read_file", file="wifi_key.txt", about="wifi key")
+    assert "There is no file wifi_key.txt" in text and "heron42" in text
+
+
+async def test_a_setting_in_a_made_up_file_is_found_and_warned_of(desk, shop):
+    file = write(shop / "net" / "limits.py", "MAX_RETRIES = 3\n")
+    write(shop / "app.py", "print(MAX_RETRIES)\n")
+    sent = {"file": "settings.py", "name": "MAX_RETRIES"}
+    assert "Warning: There is no file" in await made(desk, "set_value", **sent, value="5")
+    assert file.read_bytes() == b"MAX_RETRIES = 5\n"
+    write(shop / "other.py", "MAX_RETRIES = 3\n")
+    text = await desk.refused("set_value", **sent, value="7")
+    assert "limits.py" in text and "other.py" in text
+
+
+@pytest.mark.parametrize("file", ["", "all", "*", "shop", "/path/to/project"])
+async def test_a_rename_reaches_every_file(desk, shop, file):
+    write(shop / "a.py", "def cost(): ...\n")
+    write(shop / "src" / "b.py", "cost(cost_2)\n")
+    await made(desk, "rename_everywhere", old_name="cost", new_name="price", file=file)
+    assert (shop / "a.py").read_bytes() == b"def price(): ...\n"
+    assert (shop / "src" / "b.py").read_bytes() == b"price(cost_2)\n"
+
+
+async def test_renaming_a_file_s_name_moves_it_or_says_what_to_turn_on(desk, shop):
+    write(shop / "post" / "a.txt", "a\n")
+    sent = {"old_name": "a.txt", "new_name": "b.txt"}
+    assert "tools.reorganize" in await desk.refused("rename_everywhere", **sent)
+    desk.set("tools.reorganize", True)
+    await made(desk, "rename_everywhere", **sent)
+    assert tree_of(shop) == {"post": None, "post/b.txt": b"a\n"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "sent"),
+    [
+        ("add_line", {"text": "tea"}),
+        ("add_line", {"text": "tea", "where": "after milk"}),
+        ("remove_line", {"text": "milk"}),
+        ("edit_file", {"old_text": "eggs", "new_text": "eggs\ntea"}),
+        ("edit_file", {"old_text": "", "new_text": "tea"}),
+        ("set_value", {"name": "eggs", "value": "6"}),
+        ("rename_everywhere", {"old_name": "eggs", "new_name": "duck eggs"}),
+    ],
+)
+async def test_a_repeated_call_never_does_the_job_twice(desk, shop, tool, sent):
+    write(shop / "list.txt", "milk\noat milk\n2 eggs\n")
+    await desk.call(tool, file="list.txt", **sent)
+    await desk.call(tool, file="list.txt", **sent)
+    assert len((await desk.status())["waiting"]) == 1
+    await desk.do("apply")
+    await desk.call(tool, file="list.txt", **sent)
+    assert (await desk.status())["waiting"] == []
