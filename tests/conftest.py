@@ -19,8 +19,9 @@ def home(tmp_path, monkeypatch):
     home.mkdir()
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_PERSONAL", str(home / "Documents"))
     monkeypatch.setenv("SFILES_HOME", str(home.parent / "data"))
-    for name in ("SFILES_CHILD", "NO_COLOR", "VISUAL", "EDITOR"):
+    for name in ("SFILES_CHILD", "NO_COLOR", "VISUAL", "EDITOR", "XDG_DOCUMENTS_DIR"):
         monkeypatch.delenv(name, raising=False)
     return home
 

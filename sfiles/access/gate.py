@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from sfiles.access.paths import folded, within
+from sfiles.access.paths import folded, why_unlistable, within
 from sfiles.access.protected import Protected
 from sfiles.access.rules import Rule, Rules
 from sfiles.access.secrets import is_linked_to_secret, is_password_export, is_secret
-from sfiles.access.typed import names_in, refuse_windows_tricks, respell, tidy
+from sfiles.access.typed import names_in, refuse_too_deep, refuse_windows_tricks, respell, tidy
 from sfiles.base.display import one_line, show_path
 from sfiles.base.locations import DataFolder, real
 from sfiles.base.refusal import Refusal, why
@@ -81,7 +81,7 @@ class Gate:
 
     def roots(self) -> list[Checked]:
         """The outermost granted folders that are there now."""
-        passed = (self.passes(root) for root in self.rules.roots if root.is_dir())
+        passed = (self.passes(root) for root in self.rules.roots if os.path.isdir(root))
         return [root for root in passed if root]
 
     def existing(self, typed: str, *, write: bool = False) -> Checked:
@@ -94,6 +94,7 @@ class Gate:
         checked = self.existing(typed)
         if not checked.path.is_dir():
             raise Refusal(f"{checked} is a file.", f"Send folder={show_path(checked.path.parent)}.")
+        require_listable(checked.path)
         return checked
 
     def destination(self, typed: str, *, like: Path | None = None) -> Checked:
@@ -118,6 +119,7 @@ class Gate:
             self._refuse_unknown_server(path)
             refuse_windows_tricks(path)
         target = real(path)
+        refuse_too_deep(target)
         rule = self._rule_for(path, target)
         # The rule for the name holds too, as its folder may have been swapped for a link.
         named = self.rules.governing(Path(os.path.normpath(path))) if path != target else None
@@ -165,7 +167,9 @@ class Gate:
         if len(best) > 1 and not (to_read and fewest):
             listed = " or ".join(show_path(option) for option in sorted(best.values())[:5])
             raise Refusal(f"{one_line(typed)} could be {listed}.", "Send the full path.")
-        return best.popitem()[1]
+        meant = best.popitem()[1]
+        refuse_too_deep(meant)
+        return meant
 
     def nothing_granted(self) -> Refusal:
         if gone := [rule for rule in self.rules.granted if rule.missing]:
@@ -177,6 +181,7 @@ class Gate:
     def missing(self, checked: Checked) -> Missing:
         if checked.rule.missing:
             return _unplugged(checked.rule)
+        require_listable(next(filter(os.path.isdir, checked.path.parents)))
         near = ", ".join(map(show_path, self._nearest(checked)))
         return Missing(
             f"{checked} does not exist.",
@@ -274,6 +279,12 @@ class Gate:
         found = [path for path in nearby if folded(path.name) == name]
         found += [broken.parent / name for name in names]
         return [path for path in dict.fromkeys(found) if self.passes(path)][:3]
+
+
+def require_listable(folder: Path) -> None:
+    """Or else what it holds would be called missing, or a search of it empty."""
+    if reason := why_unlistable(folder):
+        raise Refusal(f"{show_path(folder)} cannot be read: {reason}.", "Tell the user.")
 
 
 def _closed(path: Path) -> Refusal:

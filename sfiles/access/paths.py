@@ -7,17 +7,18 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
+from sfiles.base.refusal import why
+
+IGNORES_CASE = sys.platform in ("win32", "darwin")  # as a rule
+
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A name as the most forgiving file system sees it. Windows drops a final dot or space."""
     if not name.isascii():
         # macOS's older file system also ignores invisible formatting characters.
-        name = "".join(
-            letter
-            for letter in unicodedata.normalize("NFC", name)
-            if unicodedata.category(letter) != "Cf"
-        )
+        name = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
     return name.casefold().rstrip(". ")
 
 
@@ -33,8 +34,17 @@ def within(path: Path, folder: Path) -> bool:
         return False
     try:  # Only the disk knows whether `App` and `app` are one folder.
         return os.path.samefile(Path(*start), folder)
-    except OSError:
-        return False
+    except OSError:  # A rule for a folder that is yet to be made holds for any spelling of it.
+        return IGNORES_CASE and not os.path.lexists(folder) and not os.path.lexists(Path(*start))
+
+
+def why_unlistable(folder: Path) -> str:
+    """Empty unless the system denies it, as macOS's privacy settings do for Documents."""
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return why(error) if isinstance(error, PermissionError) else ""
+    return ""
 
 
 def is_link(status: os.stat_result) -> bool:

@@ -1,5 +1,6 @@
 """`folders.toml`: what the user has granted, denied and trusted."""
 
+import os
 import re
 import threading
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from sfiles.access.folders_file import Entry, read_entries, write_entries
-from sfiles.access.paths import within
+from sfiles.access.paths import folded, why_unlistable, within
 from sfiles.access.protected import Protected
 from sfiles.base.app_files import signature
 from sfiles.base.display import show_path
@@ -40,7 +41,13 @@ class Rule:
 
     @property
     def missing(self) -> bool:
-        return not self.path.is_dir() or self.path.is_symlink()
+        is_there = os.path.isdir(self.path) or bool(self.blocked)
+        return not is_there or os.path.islink(self.path)
+
+    @property
+    def blocked(self) -> str:
+        """Why the system does not let sfiles in, if so."""
+        return why_unlistable(self.path)
 
 
 class Rules:
@@ -123,9 +130,12 @@ class Rules:
         # Should a folder stand twice, the stricter rule sorts last and so wins.
         strictness = get_args(Access).index
         rules: list[Rule] = []
-        for rule in sorted(
-            map(self._rule_from, entries), key=lambda r: (r.path.parts, strictness(r.access))
-        ):
+
+        def order(rule: Rule) -> tuple[list[str], int]:
+            """An inner folder comes after its outer one, in whatever case either was typed."""
+            return list(map(folded, rule.path.parts)), strictness(rule.access)
+
+        for rule in sorted(map(self._rule_from, entries), key=order):
             if not rule.inherits:
                 rules.append(rule)
             elif above := [other for other in rules if within(rule.path, other.path)]:
@@ -149,7 +159,7 @@ class Rules:
         except (ValueError, RuntimeError):
             raise Refusal(f"{self._file}: {entry['path']!r} is not a full path.") from None
         # A granted folder that has been swapped for a link must not grant the link's target.
-        swapped = path.is_symlink() and entry.get("access") != "deny"
+        swapped = os.path.islink(path) and entry.get("access") != "deny"
         place = real(path.parent) / path.name if swapped else followed
         rule = replace(Rule(**entry), path=place, checks=tuple(map(str, entry.get("checks", ()))))
         try:

@@ -105,6 +105,8 @@ def _is_keynote(path: Path) -> bool:
     if not os.path.isfile(path):
         return os.path.isdir(path)
     try:
+        if is_placeholder(path.stat()):
+            return False
         with path.open("rb") as file:
             return file.read(4) == b"PK\x03\x04"
     except OSError:

@@ -14,6 +14,7 @@ from sfiles.base.refusal import Refusal
 _QUOTES = {'""', "''", "``", "“”", "‘’", "<>"}
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 _LONGEST = 4096
+DEEPEST = 100
 
 
 def tidy(typed: str) -> Path:
@@ -28,6 +29,7 @@ def tidy(typed: str) -> Path:
         text = re.sub(r"^/(?=[A-Za-z]:)", "", text)
     else:
         text = re.sub(r"^//+", "/", text)
+    refuse_too_deep(Path(text))
     if not _can_be_path(text):
         raise Refusal("That is not a path.", "Send a file's or folder's path.")
     if text == "~" or text.startswith("~/"):
@@ -36,6 +38,11 @@ def tidy(typed: str) -> Path:
     if sys.platform == "win32":
         refuse_windows_tricks(path)
     return path
+
+
+def refuse_too_deep(path: Path) -> None:
+    if len(path.parts) - 2 > DEEPEST:
+        raise Refusal(f"That path is more than {DEEPEST} folders deep.", "Use a shorter one.")
 
 
 def refuse_windows_tricks(path: Path) -> None:

@@ -10,7 +10,7 @@ from sfiles.actions.config import Config
 from sfiles.actions.requests import Requests
 from sfiles.base.display import show_path
 from sfiles.base.events import Clock
-from sfiles.base.locations import real
+from sfiles.base.locations import in_real_documents, real
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.index.names import NameIndex
@@ -32,7 +32,9 @@ class Attachments:
     def folder(self) -> Path | None:
         """None while attachments are off."""
         chosen = self.config.settings.attachments_folder.strip()
-        return None if chosen.lower() in ("off", "") else real(Path.home() / tidy(chosen))
+        if chosen.lower() in ("off", ""):
+            return None
+        return real(in_real_documents(Path.home() / tidy(chosen)))
 
     def is_revoked(self, folder: Path) -> bool:
         if self.gate.hides(folder):

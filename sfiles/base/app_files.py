@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.encoding import decode
 from sfiles.base.refusal import Refusal, why
 
@@ -21,8 +22,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         with open(descriptor, "wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        os.replace(scratch, path)
+            sync(file.fileno())
+        retry_while_held(lambda: os.replace(scratch, path))
     finally:
         Path(scratch).unlink(missing_ok=True)
 

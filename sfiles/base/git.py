@@ -14,6 +14,7 @@ _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=",  # Off in every version. Old ones would run a program called `false`.
     "core.quotePath=false",
+    "core.longpaths=true",
     "commit.gpgSign=false",
     "gc.auto=0",
     "maintenance.auto=false",

@@ -30,6 +30,16 @@ def real(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
+def in_real_documents(path: Path) -> Path:
+    """`~/Documents/x` where the system keeps Documents, often in OneDrive, unless it exists."""
+    from platformdirs import user_documents_path
+
+    usual = Path.home() / "Documents"
+    if not path.is_relative_to(usual) or os.path.lexists(path):
+        return path
+    return user_documents_path() / path.relative_to(usual)
+
+
 def lmstudio_places() -> list[Path]:
     """Every place that is or could become LM Studio's home, and the file that points to it."""
     home = Path.home()

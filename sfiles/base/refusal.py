@@ -1,5 +1,13 @@
 """A refusal is an ordinary result. Anything else that is raised is a bug."""
 
+import errno
+import sys
+
+_BLOCKED_BY_MACOS = (
+    "macOS blocks it. Unless the file is locked, allow your terminal app in System Settings >"
+    " Privacy & Security > Files and Folders"
+)
+
 
 class Refusal(Exception):
     """Says what was wrong, then what to do next."""
@@ -14,8 +22,13 @@ class Refusal(Exception):
 
 
 def why(error: OSError) -> str:
-    """The system's own words, such as "No space left on device", without the errno and path."""
-    return (error.strerror or str(error)).rstrip(".")
+    """The system's own words, such as "Permission denied", without the errno and path."""
+    words = (error.strerror or str(error)).rstrip(".")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"{words}: the disk is full"
+    if error.errno == errno.EPERM and sys.platform == "darwin":  # A file's mode gives EACCES.
+        return f"{words}: {_BLOCKED_BY_MACOS}"
+    return words
 
 
 def reason_of(fault: Refusal | OSError) -> str:

@@ -110,6 +110,7 @@ def _open(path: Path) -> sqlite3.Connection:
             raise sqlite3.DatabaseError("the check of its pages failed")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA fullfsync = ON")  # Only macOS needs it, and heeds it.
         db.execute("PRAGMA secure_delete = ON")
         for done, script in enumerate(MIGRATIONS[version:], version + 1):
             db.executescript(f"BEGIN; {script} PRAGMA user_version = {done}; COMMIT;")

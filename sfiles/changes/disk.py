@@ -6,13 +6,15 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from sfiles.base.display import show_path
+from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.locations import real
 from sfiles.base.records import stored
 from sfiles.changes.diff import shared_start
@@ -66,7 +68,12 @@ def require_unchanged(step: Step) -> None:
 def carry_out(step: Step, traces: Traces) -> None:
     if isinstance(step, Put) and step.after and step.after.kind == "file":
         _write(step, traces)
-        return
+    else:
+        retry_while_held(lambda: _change_name(step, traces))
+
+
+def _change_name(step: Step, traces: Traces) -> None:
+    """A step that writes no bytes."""
     require_unchanged(step)
     if isinstance(step, Rename):
         step.source.rename(step.path)
@@ -90,7 +97,7 @@ def copy_durably(source: Path | bytes, target: Path, expected: Content) -> None:
     ):
         shutil.copyfileobj(reader, writer)
         writer.flush()
-        os.fsync(writer.fileno())
+        sync(writer.fileno())
     if content_at(target) != expected:
         if isinstance(source, Path) and content_at(source) != expected:
             raise Stale(f"{show_path(source)} has changed")
@@ -100,9 +107,10 @@ def copy_durably(source: Path | bytes, target: Path, expected: Content) -> None:
 def clone(source: Path, target: Path, expected: Content) -> None:
     copy_durably(source, target, expected)
     with suppress(OSError):  # Some disks, such as FAT ones, have no modes to keep.
+        copy_metadata(source, target)
+    with suppress(OSError):  # Last, since on Windows writing a stream moves the time.
         status = source.stat()
         os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
-        copy_metadata(source, target)
 
 
 def write_in_place(source: Path | bytes, path: Path) -> None:
@@ -110,7 +118,7 @@ def write_in_place(source: Path | bytes, path: Path) -> None:
         shutil.copyfileobj(reader, writer)
         writer.truncate()
         writer.flush()
-        os.fsync(writer.fileno())
+        sync(writer.fileno())
 
 
 def is_torn(step: Put, traces: Traces) -> bool:
@@ -145,7 +153,7 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync(descriptor)
         finally:
             os.close(descriptor)
 
@@ -165,11 +173,20 @@ def _write(step: Put, traces: Traces) -> None:
         try:  # Unlike a rename, a link fails if the name has just been taken.
             (os.rename if sys.platform == "win32" else os.link)(scratch, step.path)
         except OSError:
-            require_unchanged(step)
-            scratch.rename(step.path)
+            _unless_changed(step, lambda: scratch.rename(step.path))
     finally:
         if os.path.lexists(scratch):
-            remove(scratch)
+            retry_while_held(lambda: remove(scratch))
+
+
+def _unless_changed(step: Put, action: Callable[[], object]) -> None:
+    """Checked before each try, since whoever holds the file may be writing to it."""
+
+    def attempt() -> None:
+        require_unchanged(step)
+        action()
+
+    retry_while_held(attempt)
 
 
 def _replace(step: Put, source: Path | bytes, after: Content, traces: Traces) -> None:
@@ -189,13 +206,13 @@ def _replace(step: Put, source: Path | bytes, after: Content, traces: Traces) ->
     if not swappable and isinstance(source, bytes):
         traces.copy_of(after).unlink(missing_ok=True)
         copy_durably(source, traces.copy_of(after), after)
-    require_unchanged(step)
-    if swappable:
-        os.replace(scratch, step.path)
-    else:
+
+    def overwrite() -> None:
         traces.in_place.touch()
         sync_folder(traces.in_place.parent)
         write_in_place(source, step.path)
+
+    _unless_changed(step, partial(os.replace, scratch, step.path) if swappable else overwrite)
 
 
 def _opened(source: Path | bytes) -> BinaryIO:

@@ -1,4 +1,4 @@
-"""Carries a file's mode, owner, extended attributes and access list over to its replacement."""
+"""Carries a file's mode, owner, attributes, streams and access list over to its replacement."""
 
 import os
 import shutil
@@ -28,21 +28,31 @@ def is_read_only(path: Path) -> bool:
 
 if sys.platform == "win32":
 
-    def _copy_owner_and_attributes(source: Path, target: Path, status: os.stat_result) -> None:
+    def _streams_of(path: Path) -> list[str]:
+        """Such as `:Zone.Identifier:$DATA`, which marks a downloaded file."""
         import ctypes
 
         class Stream(ctypes.Structure):
             _fields_ = (("size", ctypes.c_longlong), ("name", ctypes.c_wchar * 296))
 
-        kernel, security = ctypes.WinDLL("kernel32"), ctypes.WinDLL("advapi32")
+        kernel, stream = ctypes.WinDLL("kernel32"), Stream()
         kernel.FindFirstStreamW.restype = ctypes.c_void_p
-        stream = Stream()
-        search = ctypes.c_void_p(kernel.FindFirstStreamW(str(source), 0, ctypes.byref(stream), 0))
-        if search.value != ctypes.c_void_p(-1).value:
-            has_more_streams = kernel.FindNextStreamW(search, ctypes.byref(stream))
-            kernel.FindClose(search)
-            if has_more_streams:
-                raise OSError("the file has alternate data streams")
+        search = ctypes.c_void_p(kernel.FindFirstStreamW(str(path), 0, ctypes.byref(stream), 0))
+        if search.value == ctypes.c_void_p(-1).value:  # This disk has no streams.
+            return []
+        names = [stream.name]
+        while kernel.FindNextStreamW(search, ctypes.byref(stream)):
+            names.append(stream.name)
+        kernel.FindClose(search)
+        return [name for name in names if name != "::$DATA"]
+
+    def _copy_owner_and_attributes(source: Path, target: Path, status: os.stat_result) -> None:
+        import ctypes
+
+        for stream in _streams_of(source):
+            with open(f"{source}{stream}", "rb") as old, open(f"{target}{stream}", "wb") as new:
+                shutil.copyfileobj(old, new)
+        kernel, security = ctypes.WinDLL("kernel32"), ctypes.WinDLL("advapi32")
         access_list, size = 4, 65536
         descriptor, needed = ctypes.create_string_buffer(size), ctypes.c_ulong()
         if security.GetFileSecurityW(

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import shutil
 import socket
 import stat
@@ -15,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sfiles.access.gate import Gate
+from sfiles.access.gate import Gate, require_listable
 from sfiles.actions.config import Config
 from sfiles.actions.memory import FULL, Memory
 from sfiles.actions.user.grammar import Command
@@ -118,8 +117,7 @@ def _folders(data: DataFolder) -> str:
     for rule in rules.granted:
         if rule.missing:
             raise Refusal(f"{show_path(rule.path)} is missing.", "Plug its disk in, or revoke it.")
-        if not os.access(rule.path, os.R_OK):
-            raise Refusal(f"{show_path(rule.path)} cannot be read.", "Check its permissions.")
+        require_listable(rule.path)
     return ", ".join(show_path(rule.path) for rule in rules.granted)
 
 
@@ -213,11 +211,15 @@ def _scans(data: DataFolder) -> str:
 
 
 def _forms(data: DataFolder) -> str:
-    return run_isolated(30, _load_pdf_libraries)
+    found = run_isolated(30, _load_pdf_libraries)
+    if not find_spec("uharfbuzz"):
+        reason = "Scripts that join cannot be drawn, as uharfbuzz has no build for this system."
+        raise _Note(reason, "On Windows on ARM, an x64 Python has it.")
+    return found
 
 
 def _load_pdf_libraries() -> str:
-    for library in ("pypdf", "pypdfium2", "uharfbuzz", "fontTools", "cryptography"):
+    for library in ("pypdf", "pypdfium2", "fontTools", "cryptography"):
         try:
             import_module(library)
         except ImportError as error:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from sfiles import __version__
 from sfiles.base.display import visible
 from sfiles.base.locations import DataFolder
-from sfiles.base.refusal import Refusal
+from sfiles.base.refusal import Refusal, why
 
 _PROGRAMS = {
     "[FOLDER...]": "Open the app, granting each FOLDER (write ./demo for a folder named demo)",
@@ -44,8 +44,12 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
-    except (Refusal, OSError) as refusal:
+    except Refusal as refusal:
         print(visible(str(refusal)), file=sys.stderr)
+        status = 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(visible(f"{place}{why(error)}."), file=sys.stderr)
         status = 1
     except KeyboardInterrupt:
         status = 130

@@ -6,6 +6,7 @@ import re
 import tomllib
 import warnings
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import PurePath
 
 from sfiles.base.display import shortened
@@ -81,6 +82,8 @@ def _python_fault(text: str) -> str:
 
 def _yaml_fault(text: str) -> str:
     """Only parsed, not loaded, so that any tag will do."""
+    if not find_spec("yaml"):  # It has no wheel for Python 3.11 on Windows on ARM.
+        return ""
     import yaml
 
     if re.search(r"(?<!\$)\{\{|\{%|<%", text):  # A template is YAML only once it is filled in.

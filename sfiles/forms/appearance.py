@@ -34,9 +34,8 @@ class _Canvas:
         self.width, self.height = (abs(x1 - x0), abs(y1 - y0))[:: -1 if self.turns % 2 else 1]
         self.edge = numbers(entry(node, "/MK", "/BC"))
         thickness = entry(node, "/BS", "/W")
-        self.border = float(thickness if isinstance(thickness, int | float) else 1) * bool(
-            self.edge
-        )
+        thickness = thickness if isinstance(thickness, int | float) else 1
+        self.border = float(thickness) if self.edge else 0.0
         self.margin = min(self.border + 1.5, self.width / 8)
         self.room = self.width - 2 * self.margin
         style = text_of(self.widget.inherited("/DA"))

@@ -18,6 +18,7 @@ from sfiles.access.gate import is_placeholder
 from sfiles.access.paths import within
 from sfiles.access.secrets import is_secret
 from sfiles.base.display import one_line, show_path, visible
+from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.events import Clock
 from sfiles.base.locations import lmstudio_home, real
 from sfiles.base.refusal import Refusal, why
@@ -127,12 +128,12 @@ def _copy(source: Path, target: Path) -> None:
         with open(descriptor, "wb") as copy, source.open("rb") as original:
             shutil.copyfileobj(original, copy)
             copy.flush()
-            os.fsync(copy.fileno())
+            sync(copy.fileno())
         try:
             os.link(scratch, target)
         except OSError:  # A disk without hard links: claim the name, then fill it.
             target.touch(exist_ok=False)
-            os.replace(scratch, target)
+            retry_while_held(lambda: os.replace(scratch, target))
     finally:
         Path(scratch).unlink(missing_ok=True)
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sfiles.base.durable import sync
 from sfiles.base.refusal import Refusal, why
 
 BUNDLE = ".lmstudio/production.js"
@@ -64,10 +65,10 @@ def _clear(stage: Path) -> None:
         shutil.rmtree(stage)
 
 
-def keep(place: Path, shelf: Path) -> int:
+def keep(place: Path, folder: Path) -> int:
     """Saves the installed version, and returns its number."""
-    version = max(_numbers(shelf), default=0) + 1
-    partial = shelf / "partial"
+    version = max(_numbers(folder), default=0) + 1
+    partial = folder / "partial"
     shutil.rmtree(partial, ignore_errors=True)
     copy(place, partial)
     partial.rename(partial.with_name(str(version)))
@@ -84,7 +85,7 @@ def _copy_durably(source: str | Path, target: str | Path) -> None:
     with open(source, "rb") as original, open(target, "wb") as copy:
         shutil.copyfileobj(original, copy)
         copy.flush()
-        os.fsync(copy.fileno())
+        sync(copy.fileno())
     shutil.copystat(source, target)
 
 
@@ -99,10 +100,10 @@ def digest(version: Path) -> str:
     return state.hexdigest()
 
 
-def prune(shelf: Path, kept: int) -> None:
-    for old in _numbers(shelf)[:-kept]:
-        shutil.rmtree(shelf / str(old), ignore_errors=True)
+def prune(folder: Path, kept: int) -> None:
+    for old in _numbers(folder)[:-kept]:
+        shutil.rmtree(folder / str(old), ignore_errors=True)
 
 
-def _numbers(shelf: Path) -> list[int]:
-    return sorted(int(path.name) for path in shelf.glob("*") if path.name.isdecimal())
+def _numbers(folder: Path) -> list[int]:
+    return sorted(int(path.name) for path in folder.glob("*") if path.name.isdecimal())

@@ -12,7 +12,7 @@ from pathlib import Path
 from sfiles.access import secrets
 from sfiles.base.app_files import signature
 from sfiles.base.globs import Glob
-from sfiles.base.skipped import SKIPPED_FOLDERS
+from sfiles.base.skipped import SKIPPED_FOLDERS, is_placeholder
 from sfiles.search import ripgrep
 
 _RULE_FILES = (".gitignore", ".ignore")
@@ -71,12 +71,19 @@ class Walk:
             yield _excluding(self._below(place), loosely=sys.platform != "linux")
         yield from (_excluding(self._below(place), loosely=False) for place in self.cloud)
         rules = self._rules_down_to_here()
-        if self.folder != self.root and any(map(self._empties_folder, rules)):
+        if self._would_download(rules) or (
+            self.folder != self.root and any(map(self._empties_folder, rules))
+        ):
             yield "--no-ignore"
             return
         for path in rules:
             if path.parent != self.folder and (name := self._below(path).as_posix()).isprintable():
                 yield f"--ignore-file={name}"
+
+    def _would_download(self, rules: list[Path]) -> bool:
+        """ripgrep opens an ignore file even if it is excluded."""
+        is_inside = any(place.name in IGNORE_FILES - {".git"} for place in self.cloud)
+        return is_inside or any(is_placeholder(os.lstat(path)) for path in rules)
 
     def _below(self, path: Path) -> Path:
         return Path(*path.parts[len(self.root.parts) :])

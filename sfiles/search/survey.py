@@ -1,5 +1,6 @@
 """Which files a search covers. Nothing here has passed the gate yet."""
 
+import errno
 import os
 import sys
 import time
@@ -11,7 +12,8 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, is_real_folder, within
 from sfiles.access.secrets import SECRET_FOLDERS
-from sfiles.base.skipped import SKIPPED_FOLDERS, is_placeholder
+from sfiles.base.refusal import why
+from sfiles.base.skipped import SKIPPED_FOLDERS, is_bundle, is_placeholder
 from sfiles.search.file_filter import FileFilter
 from sfiles.search.ignoring import IGNORE_FILES, Walk
 from sfiles.search.ripgrep import OutOfTime
@@ -108,7 +110,8 @@ def _walked(gate: Gate, folder: Checked, deadline: float) -> Survey:
             elif is_real_folder(entry):
                 name = folded(entry.name)
                 is_closed = name in closed_names and gate.hides(Path(entry.path))
-                if not (is_closed or entry.name in SKIPPED_FOLDERS or name in SECRET_FOLDERS):
+                is_skipped = entry.name in SKIPPED_FOLDERS or is_bundle(entry.path)
+                if not (is_closed or is_skipped or name in SECRET_FOLDERS):
                     waiting.append(entry.path)
             elif not (entry.is_symlink() or entry.is_dir()):
                 found.unopened[entry.path] = "pipe or device"
@@ -123,8 +126,9 @@ def _entries(found: Survey, folder: str) -> Iterator[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             yield from entries
-    except OSError:
-        found.unopened[folder] = "could not be read"
+    except OSError as error:
+        is_blocked = error.errno == errno.EPERM  # by macOS's privacy settings
+        found.unopened[folder] = why(error) if is_blocked else "could not be read"
 
 
 def _is_in_the_cloud(entry: os.DirEntry[str]) -> bool:

@@ -130,6 +130,8 @@ async def _json_response(route: JsonRoute, body: bytes) -> Response:
         status, answer = 200, await route(json.loads(body))
     except (Refusal, json.JSONDecodeError) as refusal:
         status, answer = 400, {"error": str(refusal)}
+    except OSError as error:
+        status, answer = 400, {"error": f"{why(error)}."}
     except Exception as bug:  # The app stays up, and the caller still gets words.
         logging.getLogger(__name__).exception("a route failed")
         status, answer = 500, {"error": f"sfiles hit a bug ({bug!r}). See sfiles.log."}

@@ -201,6 +201,14 @@ def test_a_cloud_placeholder_is_not_opened(put, find, monkeypatch):
     hits = find("needle")
     assert hits.files == (near,)
     assert "Skipped 1 file (only in the cloud): Far é.txt" in hits.text
+    put(".gitignore", "near.*\n")
+    assert find("needle").files == (near,)  # so it was not read
+
+
+def test_an_app_bundle_is_not_searched(put, find):
+    put("Tool.app/Contents/a.txt", "needle")
+    site = put("example.app/a.txt", "needle")
+    assert find("needle").files == (site,)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -62,6 +62,8 @@ def _left(lines: list[str], room: int) -> int:
 def _describe(rule: Rule) -> str:
     access = "read-only" if rule.access == "read" else "read, propose"
     marks = "missing" if rule.missing else f"your memory; {access}" if rule.memory else access
+    if reason := rule.blocked:
+        marks = f"cannot be read: {reason}"
     note = f" The user's note: {shortened(one_line(rule.note), 400)}" if rule.note else ""
     return f"{show_path(rule.path)} ({marks}){note}"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Protocol
 
-from sfiles.access.gate import Gate
+from sfiles.access.gate import Gate, require_listable
 from sfiles.access.paths import folded, within
 from sfiles.access.rules import CHECK, Access, Rule
 from sfiles.access.secrets import is_secret
@@ -65,6 +65,8 @@ def grant(parts: Uses, folder: Path, access: Access = "write") -> str:
         _make(parts, folder)
     if not os.path.isdir(folder):
         raise Refusal(f"{show_path(folder)} is not a folder.", "Check the spelling.")
+    if access != "deny":
+        require_listable(folder)
     if access != "deny" and is_secret(folder):
         raise Refusal(f"{show_path(folder)} holds secrets and cannot be granted.")
     earlier = parts.gate.rules.exactly(folder) or Rule(folder)
