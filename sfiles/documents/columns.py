@@ -1,10 +1,12 @@
 """What a table's columns hold: numbers, dates or text, each read in the column's own style."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from sfiles.documents.dates import Order, date_orders, read_date
@@ -92,7 +94,9 @@ def read_column(name: str, cells: Sequence[Entry], rows: Sequence[int], style: S
         return Column(name, "date", days, doubt=doubt)
     column = Column(name, kind_of(cells), [])
     if column.kind == "text":
-        column.values = [text_of(cell) or None for cell in cells]
+        texts = list(map(text_of, cells))
+        respelled = _respellings(column, texts)
+        column.values = [respelled.get(text, text) or None for text in texts]
         return column
     read = _read_numbers if column.kind == "number" else _read_dates
     meanings = read(column, list(dict.fromkeys(cells)), style)
@@ -103,6 +107,20 @@ def read_column(name: str, cells: Sequence[Entry], rows: Sequence[int], style: S
         if cell and cell not in meanings
     }
     return column
+
+
+def _respellings(column: Column, texts: list[str]) -> dict[str, str]:
+    """`KÖHLER`, `Köhler.` and a `Köhler` typed on a Mac must not each get a total of their own."""
+    first: dict[str, str] = {}
+    found = {}
+    for text in filter(None, dict.fromkeys(texts)):
+        key = unicodedata.normalize("NFKC", text).lower()
+        usual = first.setdefault(key.removesuffix(".") or key, text)
+        if usual.encode(errors="replace").lower() != text.encode(errors="replace").lower():
+            found[text] = usual  # SQLite itself ignores only the case of ASCII letters.
+    for text, usual in islice(found.items(), 1):
+        column.doubt = f'spellings such as "{text[:40]}" and "{usual[:40]}" count as one.'
+    return found
 
 
 def _serial_days(cells: Sequence[Entry]) -> list[float | str | None]:

@@ -229,7 +229,7 @@ def _without_other_rows(
         return len(line.filled) > 1 and has_words_for_figures(line)
 
     is_units = body and all(_UNIT.fullmatch(text_of(cell)) for cell in body[0].filled)
-    if is_units and has_words_for_figures(body[0]):
+    if is_units and (has_words_for_figures(body[0]) or set(body[0].filled) == {"-"}):
         body, left_out["units"] = body[1:], body[:1]
     gaps = [at for at, (one, two) in enumerate(pairwise(body), 1) if two.row > one.row + 1]
     for gap in gaps:

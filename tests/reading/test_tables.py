@@ -68,6 +68,7 @@ def test_dates(text):
         "sep=,\n" + COSTS,
         "Costs, 2024\n\nAccount:,12345\n" + COSTS.replace("\n", "\n,,,,\n"),
         HEADER + ",,,(EUR),pcs\n" + ROWS,
+        HEADER + ",,,,-\n" + ROWS,
         COSTS + "Total,,,1199.75,7\n",
         COSTS + "\n,,Summe,999,\nAverage,,,3,\nPrinted on Monday\n",
         COSTS + ",,,1199.75,7\n",
@@ -76,7 +77,7 @@ def test_dates(text):
         "Umsätze, März\nDate;Shop;Unit Price\n1.3.24;A, B;1.200\n2.3.24;C;-0,25 €\n;D;1\n;E;-1",
         "Unit Price\n1200,50\n-0,75\n1\n-1\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_file_totals_the_same_however_it_was_saved(ask, content):
     reply = ask(content, TOTAL)
@@ -92,6 +93,7 @@ def test_a_file_totals_the_same_however_it_was_saved(ask, content):
         ("SELECT SUM('Qty') WHERE shop = “cafe kohler”", "= 2"),
         ("SELECT SUM(Qty) / 2 FROM data", "= 3.5\n"),
         ("SELECT SUM(Qty) FROM data WHERE MONTH(Date) = 'January'", "= 3\n"),
+        ("SELECT SUM(Qty) FROM data WHERE month = '2024-01'", "= 3\n"),
         ("SELECT SUM(Qty) FROM data WHERE strftime('%m', Date) = 1", "= 3\n"),
         ("SELECT SUM(Qty) FROM data WHERE EXTRACT(YEAR FROM Date) = '2024'", "= 7\n"),
         ("SELECT SUM(Qty) FROM data WHERE Date BETWEEN '31/01/2024' AND '2024-02'", "= 4\n"),
@@ -112,7 +114,8 @@ def test_a_query_with_one_meaning_is_repaired(ask, sql, answer):
 @pytest.mark.parametrize(
     ("sql", "reason"),
     [
-        ('SELECT SUM("Unit Prize") FROM data', 'no column "Unit Prize" (did you mean "Unit Price"'),
+        ('SELECT SUM("Net Price") FROM data', 'no column "Net Price" (did you mean "Unit Price"'),
+        ("SELECT SUM(Rate) FROM data", 'no column "Rate"'),
         ('SELECT COUNT(*) FROM data WHERE Qty > "Limt"', 'no column "Limt"'),
         ("SELECT SUM(Shop) FROM data", "adds up text"),
         ("SELECT SUM(Shop * Qty) FROM data", "Shop holds text"),
@@ -148,6 +151,30 @@ def test_with_no_sql_it_shows_columns_kinds_and_rows(ask):
 def test_a_total_comes_with_the_total_for_each_value(ask):
     reply = ask(COSTS, TOTAL)
     assert "- Food: t = 19.75, n = 2" in reply and "- 2024-01: t = 1212.50" in reply
+
+
+def test_a_slip_in_a_name_is_mended_and_owned_up_to(ask):
+    reply = ask(COSTS, "SELECT SUM(unit_prize) FROM t WHERE catgory = 'food' AND month = 'Feb'")
+    assert '= 7.25\n"unit_prize" is taken as "Unit Price".' in reply
+    assert '"month" is taken as the month of "Date".' in reply
+    assert "Refused" in ask("Sales 2023,n\n1,2\n", "SELECT SUM(sales_2024) FROM data")
+
+
+def test_listed_rows_come_with_their_total(ask):
+    reply = ask(COSTS, "SELECT shop, qty FROM data WHERE category = 'food' ORDER BY qty")
+    assert reply.endswith("Aldi | 3\nAll matching rows: total Qty = 5, rows = 2")
+    assert ask(COSTS, "SELECT qty AS q FROM data WHERE q < 2").endswith("Qty = 2, rows = 2")
+
+
+def test_a_column_of_many_values_is_broken_down_if_there_is_room(ask):
+    content = "shop,n\n" + "".join(f"s{n % 30},1\n" for n in range(90))
+    assert "- s29: SUM(n) = 3" in ask(content, "SELECT SUM(n) FROM data")
+
+
+def test_spellings_that_look_alike_share_one_total(ask):
+    content = "a,n\nKöhler,1\nKo\u0308hler,2\nKÖHLER,4\nKöhler.,8\nＫöhler,16\nKohl,32\n"
+    reply = ask(content, "SELECT SUM(n) FROM data WHERE a = 'Köhler'")
+    assert "= 31\n" in reply and "count as one" in reply
 
 
 def test_a_value_that_no_row_has_is_answered_with_the_real_ones(ask):
@@ -231,6 +258,7 @@ def test_a_workbook(ask, shop):
         sheet.write("B7", "Total")
         sheet.write_formula("E7", "=SUM(E4:E6)", None, 103.5)
     assert "Other sheets, not counted (send sheet): Costs" in ask(None, name="b.xlsx")
+    assert "sheet Costs" in ask(None, "SELECT SUM(cost) FROM data", "b.xlsx").partition("\n")[0]
     assert "Its sheets: Notes, Costs" in ask(None, name="b.xlsx", sheet="Other")
     reply = ask(None, "SELECT SUM(cost) FROM costs WHERE day > '2024-01-01'", "b.xlsx")
     assert "= 103.5" in reply

@@ -11,19 +11,23 @@ from sfiles.documents.columns import Column
 from sfiles.reading.tables.database import Database, QueryFailed, Result, quoted_name
 from sfiles.reading.tables.loading import Loaded, load, notes_on
 from sfiles.reading.tables.parsing import as_sqlite, tables_named, unwrapped
-from sfiles.reading.tables.repair import Repair
+from sfiles.reading.tables.repair import NoSuchColumn, Repair
 from sfiles.reading.wording import joined, notices_within, quoted
 
-_FEW_VALUES = 12
+_FEW_VALUES, _MOST_VALUES = 12, 40
 _MOST_BREAKDOWNS = 4
 _LONGEST_CELL = 200
+_NOT_ROW_BY_ROW = (exp.AggFunc, exp.Group, exp.Distinct, exp.Limit, exp.Join, exp.Window)
 
 
 def answer(file: Checked, sql: str | None, sheet: str, room: int) -> str:
     if sql is None:
         return _Reply(load(file, sheet, []), room).totals()
     sql = unwrapped(sql)
-    loaded = load(file, sheet, tables_named(sql))
+    tables = load(file, sheet, tables_named(sql))
+    loaded = next(tables)
+    if sql and not _has_columns(loaded, sql, file):
+        loaded = next((other for other in tables if _has_columns(other, sql, file)), loaded)
     reply = _Reply(loaded, room)
     if not sql:
         return reply.overview("")
@@ -33,6 +37,15 @@ def answer(file: Checked, sql: str | None, sheet: str, room: int) -> str:
         reason = f"The query was not run: {shortened(str(failure), 200)}."
         # A small model seldom tries again, so the refusal holds what it was likely after.
         raise Refusal(reason, reply.overview(reason)) from None
+
+
+def _has_columns(loaded: Loaded, sql: str, file: Checked) -> bool:
+    """A workbook's first sheet may be only its cover."""
+    try:
+        Repair(sql, loaded.table.columns, file.path.name)
+    except QueryFailed as failure:
+        return not isinstance(failure, NoSuchColumn)
+    return True
 
 
 class _Reply:
@@ -67,7 +80,10 @@ class _Reply:
         if repair.query.is_star:
             labels = result.headings
             sources = [repair.column_of(exp.column(name)) for name in labels]
-        missed = joined(*(self._not_found(column, text) for column, text in repair.unmatched))
+        missed = joined(
+            *(self._not_found(column, text) for column, text in repair.unmatched),
+            *(f"{quoted(name)} is taken as {meant}." for name, meant in repair.guesses.items()),
+        )
         is_total = _is_ungrouped_total(repair.query)
         if not result.rows or (is_total and not self._has_matches(repair.query)):
             said = joined("No row matches the query.", shortened(missed, self._room // 3))
@@ -77,7 +93,9 @@ class _Reply:
         )
         room = self._room - len(notes) - 1
         if len(result.rows) > 1:
-            return joined(self._listing(labels, sources, result, room), notes)
+            sums = shortened(self._sums_of_rows(repair.query, sources), room // 3)
+            listing = self._listing(labels, sources, result, room - len(sums) - 1)
+            return joined(listing, sums, notes)
         head = f"Result from {self._title}{_scope(repair.query) if is_total else ''}:\n"
         head += shortened(self._labelled(labels, sources, result.rows[0], "\n"), room - len(head))
         parts = self._breakdowns(repair.query, labels, sources) if is_total else []
@@ -96,15 +114,27 @@ class _Reply:
         kept = _within(room - len(advice) - 2, head, lines)
         return joined(kept, advice.format(kept.count("\n") - head.count("\n")))
 
+    def _sums_of_rows(self, query: exp.Query, sources: list[Column | None]) -> str:
+        """A model that lists the rows means to add them up, and cannot."""
+        is_plain = isinstance(query, exp.Select) and len(list(query.find_all(exp.Select))) == 1
+        if not is_plain or query.find(*_NOT_ROW_BY_ROW):
+            return ""
+        if not (amounts := [each for each in sources if each and each.kind == "number"]):
+            return ""
+        labels, sums = _sums(amounts)
+        # Its own results stay, as its WHERE may name them.
+        [row] = self._database.run(as_sqlite(query.select(*sums))).rows
+        row = row[len(row) - len(sums) :]
+        return f"All matching rows: {self._labelled(labels, [*amounts, None], row, ', ')}"
+
     def _has_matches(self, query: exp.Query) -> bool:
         return bool(self._database.run(as_sqlite(query.select("1", append=False).limit(1))).rows)
 
     def _totals(self) -> list[str]:
         amounts = [each for each in self._columns if each.kind == "number"][:8]
-        labels = [*(f"total {each.name}" for each in amounts), "rows"]
+        labels, sums = _sums(amounts)
         sources: list[Column | None] = [*amounts, None]
-        sums = [exp.Sum(this=exp.column(each.name)) for each in amounts]
-        query = exp.select(*sums, "COUNT(*)").from_("data")
+        query = exp.select(*sums).from_("data")
         [row] = self._database.run(as_sqlite(query)).rows
         whole = f"All rows: {self._labelled(labels, sources, row, ', ')}"
         return [whole, *self._breakdowns(query, labels, sources)]
@@ -129,24 +159,25 @@ class _Reply:
         return parts
 
     def _groupings(self) -> list[tuple[str, exp.Expr]]:
-        """The columns with few values, then the months or years of the first column of dates."""
-        found: list[tuple[str, exp.Expr]] = [
-            (each.name, exp.column(each.name)) for each in self._columns if self._has_few(each)
-        ]
+        """Columns with few values, the first dates' months or years, then columns with more."""
+        few = [each for each in self._columns if self._has_few(each, _FEW_VALUES)]
+        found: list[tuple[str, exp.Expr]] = [(each.name, exp.column(each.name)) for each in few]
         for column in [each for each in self._columns if each.kind == "date"][:1]:
             for period, length in (("month", 7), ("year", 4)):
                 if len({str(day)[:length] for day in set(column.values) if day}) <= _FEW_VALUES:
                     key = f"SUBSTR({quoted_name(column.name)}, 1, {length})"
                     found.append((period, exp.maybe_parse(key, dialect="sqlite")))
                     break
-        return found
+        most = min(_MOST_VALUES, self._count // 2)
+        more = [each for each in self._columns if self._has_few(each, most) and each not in few]
+        return found + [(each.name, exp.column(each.name)) for each in more[:1]]
 
-    def _has_few(self, column: Column) -> bool:
+    def _has_few(self, column: Column, most: int) -> bool:
         values = set(column.values) - {None}
         if column.kind == "number":  # years, not amounts
             are_years = all(value in range(1900, 2100) for value in values)
-            return are_years and len(values) <= min(_FEW_VALUES, self._count - 1)
-        return column.kind == "text" and len({str(v).lower() for v in values}) <= _FEW_VALUES
+            return are_years and len(values) <= min(most, self._count - 1)
+        return column.kind == "text" and len({str(v).lower() for v in values}) <= most
 
     def _not_found(self, column: Column, text: str) -> str:
         values = [str(value) for value in dict.fromkeys(column.values) if value]
@@ -180,6 +211,13 @@ class _Reply:
         if source and len(source.units) == 1 and (unit := min(source.units)):
             return f"{text} ({value * 100:.10g}%)" if unit == "%" else f"{text} {unit}"
         return text
+
+
+def _sums(amounts: list[Column]) -> tuple[list[str], list[exp.Expr]]:
+    """Labels and expressions for each column's total, then for the count of rows."""
+    sums = [exp.Sum(this=exp.column(each.name)) for each in amounts]
+    labels = [f"total {each.name}" for each in amounts]
+    return [*labels, "rows"], [*sums, exp.Count(this=exp.Star())]
 
 
 def _source(repair: Repair, selected: exp.Expr) -> Column | None:

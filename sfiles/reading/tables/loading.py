@@ -1,5 +1,7 @@
 """From a file to its table, with notes on everything that a total could hide."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sfiles.access.gate import Checked
@@ -23,23 +25,30 @@ class Loaded:
     notes: list[str]
 
 
-def load(file: Checked, sheet: str, sql_tables: list[str]) -> Loaded:
-    """With no `sheet`, it is the one that the query names, or else the first that is visible."""
+def load(file: Checked, sheet: str, sql_tables: list[str]) -> Iterator[Loaded]:
+    """The tables that may be meant: the sheet that is named, or else each visible one."""
     name, data = file.path.name, file.read_bytes(LARGEST)
     if not format_of(name, data[:1024]):
         try:
             table = table_in_text(decode(data).text)
         except NotText:
             raise Refusal(f"{name} is not a CSV file or a spreadsheet.", "Tell the user.") from None
-        return Loaded(name, table, _left_out(table))
+        yield Loaded(name, table, _left_out(table))
+        return
     sheets = [each for each in sheets_of(name, data) if each.rows]
-    chosen = _choose(sheets, sheet, sql_tables)
+    first, *others = _choices(sheets, sheet, sql_tables)
+    yield _from_sheet(name, first, [] if sheet else sheets)
+    for other in others:
+        with suppress(Refusal):
+            yield _from_sheet(name, other, sheets)
+
+
+def _from_sheet(name: str, chosen: Sheet, sheets: list[Sheet]) -> Loaded:
     table = table_in_sheet(chosen)
     notes = _left_out(table)
     if hidden := sorted({row.number for row in chosen.rows if row.hidden} & set(table.rows)):
         notes.append(f"Hidden in the sheet, but counted here: {_rows(hidden)}.")
-    others = [each for each in sheets if each is not chosen]
-    if others and not sheet:
+    if others := [each for each in sheets if each is not chosen]:
         notes.append(f"Other sheets, not counted (send sheet): {_listed(others)}.")
     return Loaded(f"{name}, sheet {_listed([chosen])}", table, notes)
 
@@ -58,18 +67,18 @@ def notes_on(column: Column) -> list[str]:
     return [f"{column.name}: {note}" for note in notes]
 
 
-def _choose(sheets: list[Sheet], wanted: str, sql_tables: list[str]) -> Sheet:
+def _choices(sheets: list[Sheet], wanted: str, sql_tables: list[str]) -> list[Sheet]:
     if not sheets:
         raise Refusal("It is empty.", "Tell the user.")
     named = {each.name.strip().casefold(): each for each in sheets}
     if not (wanted := wanted.strip(" \"'").casefold()):
         in_query = [named[name] for name in map(str.casefold, sql_tables) if name in named]
-        return [*in_query, *(each for each in sheets if not each.hidden), *sheets][0]
+        return in_query[:1] or [each for each in sheets if not each.hidden] or sheets[:1]
     by_position = {str(number): each for number, each in enumerate(sheets, 1)}
     # A model makes up "Sheet1" where there is only one sheet to mean.
     only = sheets[0] if len(sheets) == 1 and wanted in ("sheet1", "sheet 1", "data") else None
     if found := named.get(wanted) or by_position.get(wanted) or only:
-        return found
+        return [found]
     raise Refusal(
         f"It has no sheet {quoted(wanted)} with cells.", f"Its sheets: {_listed(sheets)}."
     )

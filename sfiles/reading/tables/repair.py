@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from rapidfuzz.distance import OSA
 from sqlglot import exp
 
 from sfiles.documents.columns import Column, text_of
@@ -20,14 +21,19 @@ _PASSING_ON = (exp.Paren, exp.Coalesce, exp.Trim, exp.Max, exp.Min)
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Neg, exp.Abs, exp.Round)
 
 
+class NoSuchColumn(QueryFailed):
+    pass
+
+
 class Repair:
-    """`query` is the mended query, `used` the columns it names, `labels` its results' names, and
-    `unmatched` the values that it seeks and no row has."""
+    """`query` is the mended query, `used` the columns it names, `labels` its results' names,
+    `unmatched` the values that it seeks and no row has, and `guesses` what must be owned up to."""
 
     def __init__(self, sql: str, columns: list[Column], file_name: str) -> None:
         self._columns = columns
         self.used: list[Column] = []
         self.unmatched: list[tuple[Column, str]] = []
+        self.guesses: dict[str, str] = {}
         self.query = parsed(sql, [column.name for column in columns], file_name)
         self._name_the_table()
         self._name_the_columns()
@@ -77,9 +83,7 @@ class Repair:
             elif self._is_sought_text(node):
                 node.replace(exp.Literal.string(node.name))
             else:
-                near = get_close_matches(node.name, [each.name for each in self._columns], 1)
-                hint = "".join(f" (did you mean {quoted(name)}?)" for name in near)
-                raise QueryFailed(f"there is no column {quoted(node.name)}{hint}")
+                node.replace(self._guessed(node))
         if any(select.is_star for select in self.query.find_all(exp.Select)):
             self.used = self._columns
 
@@ -91,6 +95,26 @@ class Repair:
                 is_other_unit = simplified is _without_unit and _letters(name) != simplified(name)
                 return None if is_other_unit else fitting[0]
         return None
+
+    def _guessed(self, node: exp.Column) -> exp.Expr:
+        """A slip of one letter, or the year or month of the only column of dates."""
+        name = node.name
+        slips = [each for each in self._columns if _is_slip(_letters(name), each.name)]
+        dates = [each for each in self._columns if each.kind == "date"]
+        if len(dates) == 1 and (part := name.lower()) in ("year", "month"):
+            self.used += dates
+            self.guesses[name] = f"the {part} of {quoted(dates[0].name)}"
+            date = exp.column(dates[0].name)
+            if node.parent and any("-" in each.name for each in _literals_in(node.parent)):
+                return date  # which equals '2024-03' on any day in March
+            return exp.Year(this=date) if part == "year" else exp.Month(this=date)
+        if len(slips) == 1:
+            self.used += slips
+            self.guesses[name] = quoted(slips[0].name)
+            return exp.column(slips[0].name)
+        near = get_close_matches(name, [each.name for each in self._columns], 1)
+        hint = "".join(f" (did you mean {quoted(each)}?)" for each in near)
+        raise NoSuchColumn(f"there is no column {quoted(name)}{hint}")
 
     def _is_sought_text(self, node: exp.Column) -> bool:
         """As in `WHERE kind = "Food"`."""
@@ -172,6 +196,16 @@ class Repair:
         for value in column.values:
             if isinstance(value, str) and not value.isdecimal():
                 raise QueryFailed(f"{column.name} holds text, such as {quoted(value)}, not numbers")
+
+
+def _is_slip(letters: str, heading: str) -> bool:
+    """In a short name, or in a digit, one letter makes another word: `rate` is not `date`."""
+    return any(
+        min(len(letters), len(real)) > 4
+        and OSA.distance(letters, real) == 1
+        and re.findall(r"\d", letters) == re.findall(r"\d", real)
+        for real in (_letters(heading), _without_unit(heading))
+    )
 
 
 def _stands_for_a_column(literal: exp.Literal) -> bool:
