@@ -23,6 +23,7 @@ from benchmarks.measure import print_table, scratch_home
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.documents.formats import extract, sheets_of
+from sfiles.documents.numbers import read_number
 from sfiles.documents.sheets import column_name
 from sfiles.documents.writing.package import zipped
 from sfiles.server.dispatch import call_tool
@@ -82,7 +83,7 @@ async def _edit(desk: Desk, path: Path) -> Trial:
     for tool, sent in calls:
         reply = await call_tool(desk.ctx, tool, {"file": str(path), **sent})
         if reply.is_error:
-            trial.refusals.append(f"{tool} {sent}: {reply.text}")
+            trial.refusals.append(f"{tool} {sent}: {reply.text.splitlines()[-1]}")
         else:
             numbers.append(number_in(reply.text))
     for number in numbers:
@@ -177,17 +178,24 @@ def _compared(trial: Trial, pdfs: dict[str, Path], pictures: Path) -> list[str]:
         return ["", "", ""]
     before, after = (pypdfium2.PdfDocument(pdfs[f"{s}-{trial.name}"]) for s in ("before", "after"))
     old, new = _words(before), _words(after)
-    if not any(word in new for word in NEW_LINE.split()):
+    is_cropped = ".xls" in trial.name and b"Print_Area" in _parts(trial.after)["xl/workbook.xml"]
+    if not is_cropped and not any(word in new for word in NEW_LINE.split()):
         trial.faults.append("the new line is not shown")
-    if afresh := pdfs.get(f"afresh-{trial.name}"):
-        if differing := _words(pypdfium2.PdfDocument(afresh)) - new:
-            trial.faults.append(f"LibreOffice calculates {_few(differing)}")
+    if ".xls" in trial.name:
+        afresh = _words(pypdfium2.PdfDocument(pdfs[f"afresh-{trial.name}"]))
+        if differing := _values(afresh) - _values(new):
+            trial.faults.append(f"LibreOffice calculates {differing}")
     _draw(before, after, pictures / trial.name)
     return [f"{len(before)} to {len(after)}", _few(old - new), _few(new - old)]
 
 
 def _words(pdf: pypdfium2.PdfDocument) -> Counter[str]:
     return Counter(word for page in pdf for word in page.get_textpage().get_text_range().split())
+
+
+def _values(words: Counter[str]) -> Counter[object]:
+    """A result that is worked out afresh may take its format from the cells that it uses."""
+    return Counter(n.value if (n := read_number(w, ".")) else w for w in words.elements())
 
 
 def _few(words: Counter[str]) -> str:

@@ -13,11 +13,12 @@ from sfiles.base.encoding import Decoded, Encoding
 from sfiles.base.refusal import Refusal
 from sfiles.changes.drafts import Located, not_found, passage_finder, require_one_place
 from sfiles.changes.kinds.document import CellEdit, DocumentEdit, NewDocument
-from sfiles.changes.passages import Place, cuts_word
+from sfiles.changes.passages import Place, cuts_word, with_newlines
 from sfiles.changes.proposal import Proposal, text_proposal
+from sfiles.changes.replace_all import word_places
 from sfiles.changes.rewrite import rewritten
 from sfiles.changes.steps import digest_of
-from sfiles.changes.versions import Version
+from sfiles.changes.versions import Passage, Version
 from sfiles.changes.warnings import edit_warnings, new_file_warnings
 from sfiles.documents.formats import extract
 from sfiles.documents.writing import rtf
@@ -48,20 +49,20 @@ def shown_text(version: Version) -> str:
     return extract(name, version.data, recognise=False).text
 
 
-def draft_passage(versions: Sequence[Version], old: str, new: str, everywhere: bool) -> Proposal:
+def draft_passage(versions: Sequence[Version], passage: Passage) -> Proposal:
     """In the first of the versions that has the passage."""
     if versions[0].is_workbook:
-        return _draft_in_sheet(versions, old, new, everywhere)
-    tried = []
+        return _draft_in_sheet(versions, passage)
+    old, new, tried = passage.old, passage.new, []
     for version in versions:
         for document in _readings(version, old):
             if not old and isinstance(document, Prose) and new.strip():
                 return _draft(version, document, *document.extended(new))
-            found = _located(version, document.text, old, new)
+            found = _located(version, document.text, passage)
             likely = [p for p in found.places if document.is_likely(_splice(document.text, p))]
             tried.append(found := replace(found, places=likely or found.places))
             if found.places:
-                return _draft_places(version, document, found, old, everywhere)
+                return _draft_places(version, document, found, passage)
     raise not_found(tried[0], old)
 
 
@@ -105,9 +106,10 @@ def _readings(version: Version, old: str) -> list[Editable]:
 
 
 def _draft_places(
-    version: Version, document: Editable, found: Located, old: str, everywhere: bool
+    version: Version, document: Editable, found: Located, passage: Passage
 ) -> Proposal:
-    require_one_place(found, old, everywhere)
+    everywhere = passage.everywhere
+    require_one_place(found, passage.old, everywhere)
     splices = _splices(found)
     data, text = document.edited(splices)
     if data == version.data:
@@ -128,24 +130,26 @@ def _draft(
     return replace(_counted(change), warnings=tuple(document.warnings), parents=version.parents)
 
 
-def _draft_in_sheet(versions: Sequence[Version], old: str, new: str, everywhere: bool) -> Proposal:
+def _draft_in_sheet(versions: Sequence[Version], passage: Passage) -> Proposal:
     from sfiles.documents.writing.sheet_text import SheetText
 
+    old, new, everywhere, _ = passage
     sheets = [SheetText(version.file.path.name, version.data) for version in versions]
     for version, sheet in zip(versions, sheets, strict=True):
         if entries := sheet.by_value(old, new, everywhere):
             return draft_cells(version, entries, everywhere)
-        found = _located(version, sheet.text, old, new)
+        found = _located(version, sheet.text, passage)
         if whole := [place for place in found.places if not _cuts_word(sheet.text, place)]:
             require_one_place(found := replace(found, places=whole), old, everywhere)
             return draft_cells(version, sheet.by_splices(_splices(found)), everywhere)
     if not (entries := sheets[0].by_name(old, new)):
-        raise not_found(_located(versions[0], sheets[0].text, old, new), old)
+        raise not_found(_located(versions[0], sheets[0].text, passage), old)
     return draft_cells(versions[0], entries)
 
 
-def _located(version: Version, text: str, old: str, new: str) -> Located:
-    places = passage_finder(old, new)(text)
+def _located(version: Version, text: str, passage: Passage) -> Located:
+    old, new = with_newlines(passage.old), with_newlines(passage.new)
+    places = word_places(text, old, new) if passage.whole_words else passage_finder(old, new)(text)
     return Located(version.file, version.data, Decoded(text, _UTF8), places, version.parents)
 
 

@@ -46,7 +46,7 @@ def _located(
         data = workspace.read(file.path) or b""
         with suppress(NotText):
             decoded = decode(data)
-            if places := _whole_words(decoded.text, with_newlines(old), with_newlines(new)):
+            if places := word_places(decoded.text, with_newlines(old), with_newlines(new)):
                 found.append(Located(file, data, decoded, places, staged))
                 count += len(places)
         if (size := size + len(data)) > _MOST_BYTES or count > MOST_PLACES:
@@ -57,7 +57,7 @@ def _located(
     return found
 
 
-def _whole_words(text: str, old: str, new: str) -> list[Place]:
+def word_places(text: str, old: str, new: str) -> list[Place]:
     """Nothing is repaired, as nobody has checked each place."""
     return [
         Place(*found.span(), old, new)

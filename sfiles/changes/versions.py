@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sfiles.access.gate import Checked
 from sfiles.base.encoding import decode
@@ -9,6 +10,15 @@ from sfiles.base.refusal import Refusal
 from sfiles.documents import delimited
 from sfiles.documents.formats import format_of
 from sfiles.documents.writing.names import MADE_FROM_TEXT, require_makeable, require_writable
+
+
+class Passage(NamedTuple):
+    """What an edit asks for."""
+
+    old: str
+    new: str
+    everywhere: bool = False
+    whole_words: bool = False
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,10 @@ def format_of(name: str, start: bytes) -> Format | None:
     return next(takers, None)
 
 
+def is_locked_package(data: bytes) -> bool:
+    return data.startswith(OLD_OFFICE) and _LOCKED_PACKAGE in data
+
+
 def extract(name: str, data: bytes, recognise: bool = True, deadline: float = math.inf) -> Document:
     """Recognising a scan's text takes seconds a page, and stops at `deadline` (monotonic)."""
     return _extracted(File(name, data, deadline if recognise else -math.inf), 0)
@@ -163,7 +167,7 @@ def _reader(file: File) -> Iterator[Reader]:
     name = file.name
     if not (found := format_of(name, file.data[:1024])):
         raise Unreadable(f"{name} is not a document.", "Call read_file.", "not supported")
-    if found.module != "msg" and file.data.startswith(OLD_OFFICE) and _LOCKED_PACKAGE in file.data:
+    if found.module != "msg" and is_locked_package(file.data):
         raise locked(name)
     try:
         yield found.reader

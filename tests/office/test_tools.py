@@ -102,6 +102,13 @@ async def test_the_plain_tools_change_a_letter_one_call_upon_another(desk, shop,
     assert text_of(path) == "Dear Beth,\nDate: 9 May\nYours\n--- footer ---\nPage"
 
 
+async def test_a_name_is_replaced_only_as_a_whole_word(desk, shop, in_process):
+    path = write(shop / "a.docx", from_markdown("Ann's Annual\n\n# For Ann"))
+    await desk.call("rename_everywhere", file="a.docx", old_name="Ann", new_name="Jo")
+    await desk.do("apply 1")
+    assert text_of(path) == "Jo's Annual\n# For Jo"
+
+
 async def test_a_second_try_at_one_passage_is_a_rival_of_the_first(desk, shop, in_process):
     path = write(shop / "letter.docx", from_markdown(LETTER))
     await desk.edit(path, "3 March", "9 May")

@@ -100,6 +100,11 @@ def test_tables(old, new, rows):
     assert xml_of(after).count("<w:tc>") == 3 * (len(rows) + 1)
 
 
+def test_a_line_within_a_table_needs_its_cells():
+    with pytest.raises(Refusal, match="between each two cells"):
+        edited(from_markdown(TABLE), "Note", "Note\nEgg")
+
+
 def test_a_new_paragraph_looks_like_body_text_and_is_spaced_like_its_neighbours():
     body = paragraph(run("Text", '<w:sz w:val="28"/>'), shape='<w:jc w:val="both"/>')
     after, _ = opened(docx(paragraph("Dear Ann"), "<w:p/>", body)).extended("PS")
@@ -201,3 +206,11 @@ def test_new_rtf_is_made_from_text_or_source():
     assert extract("a.rtf", rtf.from_text(r"{\rtf1 Grüße\par}")).text == "Grüße"
     with pytest.raises(Refusal, match="braces"):
         rtf.from_text(r"{\rtf1 {open}")
+
+
+def test_rtf_headers_that_repeat_change_together_and_a_table_can_be_followed():
+    table = rb"\trowd\cellx900\cellx1800\pard\intbl a\cell b\cell\row"
+    header = rb"{\header\pard Draft\par}"
+    before = rb"{\rtf1" + header + rb"\pard One\sect" + header + table + b"}"
+    assert edited(before, "Draft", "Final") == before.replace(b"Draft", b"Final")
+    assert "a | b\nEnd\n" in text_of(edited(before, "a | b", "a | b\nEnd"))

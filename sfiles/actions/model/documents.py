@@ -14,7 +14,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.changes import document_drafts as drafts
 from sfiles.changes.kinds import CellEdit
 from sfiles.changes.proposal import Proposal
-from sfiles.changes.versions import Version
+from sfiles.changes.versions import Passage, Version
 from sfiles.documents.writing.entries import entries_in
 
 _SECONDS = 25.0  # a plain tool makes two calls, and LM Studio waits 60 s
@@ -25,20 +25,18 @@ def shown_text(version: Version) -> str:
     return run_isolated(_SECONDS, drafts.shown_text, version) if version.data else ""
 
 
-def edit_document(
-    call: Call, proposals: Proposals, version: Version, old: str, new: str, everywhere: bool
-) -> Reply:
+def edit_document(call: Call, proposals: Proposals, version: Version, passage: Passage) -> Reply:
     file = version.file
     if not version.data:
-        if old:
+        if passage.old:
             raise Refusal(f"{file} is empty.", 'Send old_text="".')
-        draft = run_isolated(_SECONDS, drafts.draft_new, file.path, new, is_empty_now=True)
+        draft = run_isolated(_SECONDS, drafts.draft_new, file.path, passage.new, is_empty_now=True)
         return _submit(call, proposals, replace(draft, parents=version.parents))
     versions = [version]
     # The model reads the file without its waiting changes, and may mean to replace one of them.
     if version.parents and (on_disk := proposals.staging.after([]).read(file.path)):
         versions.append(Version(file, on_disk))
-    draft = run_isolated(_SECONDS, drafts.draft_passage, versions, old, new, everywhere)
+    draft = run_isolated(_SECONDS, drafts.draft_passage, versions, passage)
     return _submit(call, proposals, draft)
 
 

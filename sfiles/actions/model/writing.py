@@ -21,7 +21,7 @@ from sfiles.changes.passages import with_newlines
 from sfiles.changes.proposal import text_proposal
 from sfiles.changes.seen import Seen
 from sfiles.changes.trees import require_vacant
-from sfiles.changes.versions import Version
+from sfiles.changes.versions import Passage, Version
 from sfiles.changes.warnings import new_file_warnings
 from sfiles.changes.workspace import LARGEST_EDITABLE
 from sfiles.documents.writing.names import MADE_FROM_TEXT, require_makeable
@@ -65,15 +65,16 @@ def propose_edit(
         require_editable(proposals, file)
         has_text = file.path.exists() and file.path.stat().st_size > 0
         must_read = has_text and file.path not in seen and settings.read_before_edit and is_app
+        if has_text:
+            call = replace(call, warnings=(*call.warnings, *_file_warnings(seen, file)))
         if (version := _version_of(proposals, file)).is_document:
             from sfiles.actions.model import documents
 
             if must_read:
                 seen.note(file)
                 raise _unread(file, nearest_lines(documents.shown_text(version), old_text))
-            return documents.edit_document(
-                call, proposals, version, old_text, new_text, replace_all
-            )
+            passage = Passage(old_text, new_text, replace_all, whole_words)
+            return documents.edit_document(call, proposals, version, passage)
         find = passage_finder(old_text, new_text)
         found = locate(proposals.staging, file, find, on_waiting=on_waiting or replace_all)
         if replace_all and not found.places:
@@ -85,8 +86,7 @@ def propose_edit(
         except ShowsLines:
             seen.note(file)
             raise
-        warnings = (*draft.warnings, *_file_warnings(seen, file)) if has_text else draft.warnings
-        return proposals.submit(call, replace(draft, warnings=warnings))
+        return proposals.submit(call, draft)
 
 
 def propose_cells(call: Call, proposals: Proposals, *, path: str, cells: str) -> Reply:

@@ -3,7 +3,8 @@
 from pathlib import PurePath
 
 from sfiles.base.refusal import Refusal
-from sfiles.documents.formats import PDF, format_of
+from sfiles.documents.document import locked
+from sfiles.documents.formats import PDF, format_of, is_locked_package
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".xltm")
 MADE_FROM_TEXT = (".docx", ".xlsx", ".rtf")
@@ -25,6 +26,8 @@ def require_writable(path: PurePath, data: bytes) -> None:
     found = format_of(path.name, data[:1024])
     if not found or found.is_text or found.module in ("docx", "xlsx"):
         return
+    if is_locked_package(data):
+        raise locked(path.name)
     next_step = "If it is a form, call read_form." if found == PDF else "Tell the user."
     if suffix := _SAVED_AS.get(found.kind):
         next_step = f"Ask the user to save it as {suffix}."

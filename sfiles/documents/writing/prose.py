@@ -49,7 +49,8 @@ class Prose:
     def _made(self, steps: list[Step], wanted: str) -> tuple[bytes, str]:
         if not steps:
             raise Refusal(
-                "That edit changes no text: numbers, bullets and heading signs are formatting.",
+                "That edit changes no text: numbers, bullets, heading signs and a comment's author"
+                " are not text.",
                 "Change the words themselves.",
             )
         data = self._editor.changed(steps)

@@ -35,7 +35,7 @@ _SIGNS = {
 _PARAGRAPH_ENDS = ("par", "\n", "\r", "cell", "nestcell", "sect")
 _UNSHOWN = ("*", "fonttbl", "colortbl", "stylesheet", "info", "listtext", "pntext", "nonshppict")
 _OBJECTS = {"pict": locks.PICTURE, "object": locks.PICTURE, "chftn": locks.NOTE}
-_STORIES = re.compile(r"footnote|(?:header|footer)[lrf]?|shptxt")
+_STORIES = re.compile(r"footnote|(header|footer)[lrf]?|shptxt")
 _CODE_PAGES = {
     128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256,
     186: 1257, 204: 1251, 222: 874, 238: 1250,
@@ -114,30 +114,39 @@ class RtfEditor:
         self._code_page = 1252
         self._font_pages: dict[int, int] = {}
         self._row: list[Paragraph | None] = []
+        self._row_ends: dict[Paragraph | None, int] = {}
+        self._stories: list[tuple[str, list[Paragraph]]] = []
         self._skipped = 0
-        body = [Paragraph()]
-        self.paragraphs = list(body)
-        self._read(body)
+        self._read(body := [Paragraph()])
+        # Sections often repeat a header. Such twins are shown once, so they change together.
+        self._twins = {paragraph: [paragraph] for paragraph in body}
+        originals: dict[tuple[object, ...], list[Paragraph]] = {}
+        for number, (kind, story) in enumerate(self._stories):
+            key = (kind or number, *(each.text for each in story))
+            for original, twin in zip(originals.setdefault(key, story), story, strict=True):
+                self._twins.setdefault(original, []).append(twin)
+        self.paragraphs = list(self._twins)
         self.last = next((each for each in reversed(body) if each.text.strip()), body[0])
 
     def marked(self, marks: dict[Paragraph, tuple[str, str]]) -> bytes:
         splices = []
-        for paragraph, (opens, closes) in marks.items():
-            places = [self._places[p] for p in paragraph.pieces if p.text.strip(NOT_TEXT)]
-            if places:
-                splices.append(Splice(places[0].start, places[0].start, escaped(opens)))
-                splices.append(Splice(places[-1].end, places[-1].end, escaped(closes)))
+        for original, (opens, closes) in marks.items():
+            for paragraph in self._twins[original]:
+                places = [self._places[p] for p in paragraph.pieces if p.text.strip(NOT_TEXT)]
+                if places:
+                    splices.append(Splice(places[0].start, places[0].start, escaped(opens)))
+                    splices.append(Splice(places[-1].end, places[-1].end, escaped(closes)))
         return spliced(self._data, splices)
 
     def changed(self, steps: Sequence[Step]) -> bytes:
         splices: list[Splice] = []
         replacing: dict[Paragraph, list[Replace]] = defaultdict(list)
-        for step in steps:
+        for step in (s._replace(paragraph=t) for s in steps for t in self._twins[s.paragraph]):
             if isinstance(step, Replace):
                 replacing[step.paragraph].append(step)
             elif isinstance(step, Remove):
                 splices += self._removed(step.paragraph)
-            elif isinstance(step, Add) and not step.paragraph.row:
+            elif isinstance(step, Add) and (step.is_after or not step.paragraph.row):
                 splices.append(self._added(step))
             else:
                 raise cannot_change("the rows of a table, which in RTF cannot be added or removed")
@@ -161,6 +170,9 @@ class RtfEditor:
         usual = max(shaped, key=lambda place: place.end - place.start, default=_Place(0, 0))
         added = f"{{\\pard\\plain{''.join(usual.controls)} {_source_of(step.text)}\\par}}"
         end = self._ends[step.paragraph]
+        if row := step.paragraph.row:
+            at = self._row_ends.get(row[-1], end.end)
+            return Splice(at, at, added)
         if not step.is_after:
             start = self._places[step.paragraph.pieces[0]].start
             return Splice(start, start, added)
@@ -214,9 +226,9 @@ class RtfEditor:
             self._code_page = number
         elif word == "uc":
             group.fallbacks = number
-        if _STORIES.fullmatch(word):
+        if story := _STORIES.fullmatch(word):
             group.paragraph, group.is_shown = [Paragraph()], True
-            self.paragraphs += group.paragraph
+            self._stories.append((story[1], group.paragraph))
         elif not group.is_shown:
             return
         elif word in _UNSHOWN or word in _OBJECTS:
@@ -240,6 +252,7 @@ class RtfEditor:
         elif word == "pard":
             group.controls, group.flags = (), group.flags - {"intbl"}
         elif word == "row":
+            self._row_ends |= dict.fromkeys(self._row, token.end())
             self._row = []
         elif word in ("fldrslt", "deleted", "revised", "v", "intbl"):
             group.flags = group.flags | {word} if number else group.flags - {word}
@@ -254,7 +267,6 @@ class RtfEditor:
         if word == "cell":
             self._row.append(paragraph)
         group.paragraph.append(Paragraph())
-        self.paragraphs.append(group.paragraph[-1])
 
     def _note(self, text: str, start: int, token: re.Match[bytes], group: _Group) -> None:
         lock = locks.FIELD if "fldrslt" in group.flags else ""

@@ -156,6 +156,9 @@ class WordEditor:
     def _added(self, step: Add) -> Splice:
         beside = self._elements[step.paragraph]
         if step.paragraph.row:
+            row = beside.ancestor("tr") or beside
+            if row is not _neighbours(row)[-1 if step.is_after else 0]:
+                raise Refusal("That line would be in a table.", "Put a | between each two cells.")
             beside = beside.ancestor("tbl") or beside
         xml = self._paragraph(step.like, step.text, beside.prefix)
         gap = element(f"{beside.prefix}p") if _is_spaced(beside) and not _is_item(xml) else ""
