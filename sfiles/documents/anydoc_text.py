@@ -20,7 +20,7 @@ def parsed(name: str, data: bytes, kind: anydoc.Format) -> anydoc.Document:
     except anydoc.EncryptedError:
         raise locked(name) from None
     except anydoc.ResourceLimitError as error:
-        raise too_big(name, f"its reader's {error.limit}") from None
+        raise too_big(name, f"what its reader can hold ({error.limit})") from None
     except anydoc.ConvertError:
         raise damaged(name) from None
 

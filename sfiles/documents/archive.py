@@ -43,10 +43,10 @@ class Archive:
         with self._zip.open(name) as part:
             return part.read(size)  # with no size, a part that lies is unpacked whole
 
-    def xml(self, name: str) -> Element:
+    def xml(self, name: str, most_elements: int = _MOST_ELEMENTS) -> Element:
         data = self.read(name)
-        if data.count(b"<") - data.count(b"</") > _MOST_ELEMENTS:
-            raise too_big(self._name, f"{_MOST_ELEMENTS:,} XML elements")
+        if data.count(b"<") - data.count(b"</") > most_elements:
+            raise too_big(self._name, f"{most_elements:,} XML elements")
         return ElementTree.fromstring(data)
 
     def links(self, name: str = "") -> dict[str, Link]:

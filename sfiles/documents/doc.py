@@ -49,7 +49,7 @@ def read(file: File) -> Document:
     return marks.document_of([_spelled_out(body, boxes), *_margins(sections, nodes)], [_LEFT_OUT])
 
 
-def _with_stand_ins(parts: olefile.OleFileIO) -> bytes:
+def _with_stand_ins(parts: "olefile.OleFileIO[str]") -> bytes:
     stream = bytearray(parts.openstream("WordDocument").read())
     table = parts.openstream("1Table" if stream[0x0B] & 0x02 else "0Table").read()
     _size_symbol_fonts(stream, table)

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from sfiles.base.display import one_line
 from sfiles.base.refusal import Refusal
 
 _LONGEST_LINE = 2000
@@ -64,6 +65,19 @@ class Document:
     @property
     def text(self) -> str:
         return "\n".join(line for part in self.parts for line in part.lines())
+
+    def attached_as(self, name: str) -> "Document":
+        place = f"attachment {one_line(name)}"
+        parts = [replace(p, place=f"{place}, {p.place}".removesuffix(", ")) for p in self.parts]
+        return Document(parts, [f"In {place}: {note}" for note in self.notes], self.attachments)
+
+    def followed_by(self, others: Sequence["Document"]) -> "Document":
+        every = [self, *others]
+        return Document(
+            [part for each in every for part in each.parts],
+            [note for each in every for note in each.notes],
+            [file for each in every for file in each.attachments],
+        )
 
 
 def locked(name: str) -> Unreadable:

@@ -16,6 +16,8 @@ _REFERENCES = {
     "endnoteReference": "endnotes",
     "commentReference": "comments",
 }
+# With their text, more would pass anydoc's own limit, and only after many seconds.
+_MOST_ELEMENTS = 10**6
 _STYLES = "word/styles.xml"
 # They say nothing of the text, and are often most of a short document's bytes.
 _UNUSED_STYLES = re.compile(
@@ -27,7 +29,7 @@ _SIGNS = {"tab": marks.TAB, "ptab": marks.TAB, "noBreakHyphen": "-"}
 def read(file: File) -> Document:
     archive = Archive(file)
     name = archive.main_part("word/document.xml")
-    root = archive.xml(name)
+    root = archive.xml(name, _MOST_ELEMENTS)
     styles = _UNUSED_STYLES.sub(b"", archive.read(_STYLES)) if _STYLES in archive.names else b"<a/>"
     word = _Word(archive, namespace(root), fromstring(styles))
     word.spell_out(root)

@@ -18,7 +18,7 @@ from typing import Protocol, runtime_checkable
 from xml.etree.ElementTree import ParseError
 
 from sfiles.access.secrets import is_secret, lists_passwords
-from sfiles.base.display import one_line, show_size
+from sfiles.base.display import show_size
 from sfiles.base.encoding import NotText, decode
 from sfiles.documents.archive import OLD_OFFICE, ZIP
 from sfiles.documents.document import Document, File, Part, Unreadable, damaged, locked, too_big
@@ -134,13 +134,8 @@ def sheets_of(name: str, data: bytes) -> list[Sheet]:
 def _extracted(file: File, depth: int) -> Document:
     with _reader(file) as reader:
         document = reader.read(file)
-    parts, notes = list(document.parts), list(document.notes)
-    for attached in document.attachments:
-        inner = _attachment(attached, depth + 1)
-        place = f"attachment {one_line(attached.name)}"
-        parts += (replace(p, place=f"{place}, {p.place}".removesuffix(", ")) for p in inner.parts)
-        notes += (f"In {place}: {note}" for note in inner.notes)
-    return Document(parts, notes)
+    inner = [_attachment(each, depth + 1).attached_as(each.name) for each in document.attachments]
+    return replace(document, attachments=()).followed_by(inner)
 
 
 def _attachment(file: File, depth: int) -> Document:

@@ -47,8 +47,10 @@ def encoded(image: Image.Image) -> bytes:
 
 
 def for_recognition(image: Image.Image) -> bytes:
-    _on_white(image, SCAN_SIDE).convert("L").save(packed := io.BytesIO(), "PPM")
-    return packed.getvalue()
+    """Empty for a picture of one shade, on which there is nothing to recognise."""
+    grey = _on_white(image, SCAN_SIDE).convert("L")
+    grey.save(packed := io.BytesIO(), "PPM")
+    return b"" if grey.getcolors(1) else packed.getvalue()
 
 
 def _page(image: Image.Image, index: int) -> bytes:

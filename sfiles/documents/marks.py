@@ -126,7 +126,8 @@ def spread(rows: Iterable[Iterable[tuple[str, int, int]]]) -> list[list[str]]:
     grid: list[list[str]] = []
     covered_until: dict[int, int] = {}
     for number, cells in enumerate(rows):
-        grid.append(row := [])
+        row: list[str] = []
+        grid.append(row)
         for text, across, down in cells:
             while covered_until.get(len(row), 0) > number:
                 row.append("")

@@ -69,7 +69,7 @@ def scan_part(place: str, typed: str, picture: Callable[[], bytes], deadline: fl
         if not (program := tesseract()):
             return Part(place, typed, NO_TESSERACT, is_scan=True)
         if seconds > 0:
-            text = _text(_words(program, picture(), seconds))
+            text = _text(_words(program, drawn, seconds)) if (drawn := picture()) else ""
             about = RECOGNISED if text else ": a picture, no text recognised"
             return Part(place, "\n".join(filter(None, [typed, text])), about, is_scan=True)
     except subprocess.CalledProcessError:

@@ -47,7 +47,7 @@ class OpenDocument:
             seen.add(style)
             for key, value in (pair for each in (found, *found) for pair in each.items()):
                 if key.endswith("}" + name):
-                    return value
+                    return str(value)
             style = attribute(found, "parent-style-name")
         return None
 

@@ -22,6 +22,7 @@ from sfiles.documents.layout import WIDEST_SPACE, Columns, Earlier, Word, laid_o
 _HYPHEN = "\ufffe\x02"
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*(?<=\S)[{_HYPHEN}]?|\S")
 _WORD = re.compile(r"(\S+) ?")
+_INNER_DIGIT = re.compile(r"(?<=.)\d(?=\D+$)")
 _LINES_SAMPLED = 3
 _LINE_HEIGHT = 1.15
 # The level of a letter that does not run the page's way, as in a watermark or a margin's note.
@@ -90,9 +91,9 @@ class _Page:
             first = self._box(found.start())
             last = self._box(found.end(1) - 1)
             box = _around(first, last)
-            # A raised digit is often followed by a comma or a full stop.
-            if len(found[1]) > 2 and found[1][-2].isdigit() and not found[1][-1].isalnum():
-                last = self._box(found.end(1) - 2)
+            # A raised or lowered digit may be inside its word, as in H₂O or "m².".
+            if not found[1].isalpha() and (inner := _INNER_DIGIT.search(found[1])):
+                last = self._box(found.start() + inner.start())
             if _ASKEW in (first.level, last.level):
                 yield Word(found[0], *box._replace(level=_ASKEW))
             elif abs(last.level - first.level) > 0.3 or (self._rules and self._crossing(box)):

@@ -5,6 +5,8 @@ import struct
 from collections.abc import Iterator
 
 import xlrd
+from xlrd.biffh import XLRDError
+from xlrd.compdoc import CompDocError
 
 from sfiles.documents import marks
 from sfiles.documents.document import Document, File, damaged, locked
@@ -35,7 +37,7 @@ def sheets(file: File) -> list[Sheet]:
         book = xlrd.open_workbook(
             file_contents=file.data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, AssertionError) as error:
+    except (XLRDError, CompDocError, struct.error, AssertionError) as error:
         raise locked(file.name) if "encrypted" in str(error) else damaged(file.name) from None
     return [_sheet(book, sheet) for sheet in book.sheets()]
 

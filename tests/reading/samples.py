@@ -20,7 +20,7 @@ def image(size, kind="PNG", mode="RGB", **options):
 
 
 def pdf(*pages, form=False):
-    """Each page is its lines of text, or None for a scan."""
+    """Each page is its lines of text, or its drawing as one string, or None for a scan."""
     field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(name)/Rect[9 9 99 29]>>"
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
@@ -30,7 +30,9 @@ def pdf(*pages, form=False):
     ]
     for lines in pages:
         drawing = "600 0 0 800 0 0 cm BI /W 1/H 1/BPC 8/CS/G ID a EI"
-        if lines is not None:
+        if isinstance(lines, str):
+            drawing = lines
+        elif lines is not None:
             drawing = "BT /F 9 Tf 11 TL 40 800 Td " + "".join(f"({x})' " for x in lines) + "ET"
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"

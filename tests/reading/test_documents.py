@@ -9,6 +9,7 @@ from PIL import Image
 from pypdf import PdfWriter
 
 from sfiles.base.refusal import Refusal
+from sfiles.documents import ocr
 from sfiles.documents.archive import OLD_OFFICE
 from sfiles.reading.documents import TABLE_NOTICE, format_for, read_document
 from sfiles.reading.paging import Wanted, media_type
@@ -16,8 +17,9 @@ from tests.reading.samples import docx, image, numbered, paragraph, pdf, xlsx
 
 
 @pytest.fixture
-def show(gate, put):
-    """What the child process does, without the wait for one."""
+def show(gate, put, monkeypatch):
+    """What the child process does, without the wait for one or for tesseract."""
+    monkeypatch.setattr(ocr, "tesseract", lambda: None)
 
     def show(name, content, budget=8000, lines="", containing="", pages=""):
         file = gate.check(put(name, content))
@@ -192,6 +194,12 @@ def test_containing_finds_a_phrase_that_a_pdf_breaks(put, read):
     path = put("a.pdf", pdf(["one"], ["your Social", "security number", "end"]))
     text = read(path, containing="social security").text
     assert list(numbered(text).values()) == ["(page 2) your Social security number"]
+
+
+@pytest.mark.parametrize("phrase", ["third-party", "successors"])
+def test_containing_finds_a_word_that_a_hyphen_parts(show, phrase):
+    book = pdf(["any third-", "party and suc-", "cessors"])
+    assert "1 line containing" in show("a.pdf", book, containing=phrase).text
 
 
 def test_a_line_beyond_the_pages_read_points_to_the_rest(put, read):
