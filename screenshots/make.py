@@ -16,8 +16,9 @@ from sfiles.tui.app import SfilesApp
 # Name, size, the settings changed and the keys pressed before it is taken.
 SHOTS: list[tuple[str, tuple[int, int], dict[str, Value], list[str]]] = [
     ("narrow", (80, 24), {}, ["escape"]),
-    ("wide", (140, 33), {}, ["down"]),
-    ("light", (118, 37), {"app.theme": "sfiles-light", "app.side_by_side": True}, ["escape"]),
+    ("wide", (140, 42), {}, []),
+    ("documents", (80, 24), {}, ["down"] * 5),
+    ("light", (118, 37), {"app.theme": "sfiles-light", "app.side_by_side": True}, ["up"] * 3),
 ]
 
 

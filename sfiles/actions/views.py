@@ -1,6 +1,7 @@
 """Immutable pictures of the state, for the screen, the shell and the model."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Protocol
 
@@ -117,6 +118,21 @@ def checks(parts: Uses) -> list[Check]:
         for name, run in last.items()
         if name not in declared and (run.running or parts.gate.passes(run.command.folder))
     ]
+
+
+def decisions(parts: Uses, most: int) -> list[tuple[Proposal, ...]]:
+    """The latest first. What was decided together is one entry, and is never cut short."""
+    decided, size = parts.queue.decided(most), most
+    while len(decided) == size and _decision(decided[-1]) == _decision(decided[most - 1]):
+        decided = parts.queue.decided(size := size * 2)
+    groups = [
+        tuple(sorted(group, key=lambda p: p.number)) for _, group in groupby(decided, _decision)
+    ]
+    return groups[:-1] if len(decided) == size else groups
+
+
+def _decision(proposal: Proposal) -> object:
+    return proposal.task, proposal.state, proposal.decided_at
 
 
 def file_signatures(parts: Uses) -> list[object]:

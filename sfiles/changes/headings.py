@@ -41,10 +41,20 @@ def _names(path: PurePath, lines: Sequence[str]) -> list[str]:
     """What each line goes by."""
     bare = [line.rstrip("\r\n") for line in lines]
     if grammar_of(path):
-        return [""] * len(bare)
+        return _by_symbol(path, bare)
     if pattern := _HEADINGS.get(path.suffix.lower()):
         return list(_by_heading(bare, pattern))
     return list(_by_indentation(bare))
+
+
+def _by_symbol(path: PurePath, lines: list[str]) -> list[str]:
+    from sfiles.code.symbols import symbols_in
+
+    names = [""] * len(lines)
+    for symbol in symbols_in(path, "\n".join(lines)):  # An inner one follows its outer one.
+        if not symbol.is_minor:
+            names[symbol.first - 1 : symbol.last] = [symbol.name] * (symbol.last - symbol.first + 1)
+    return names
 
 
 def _by_heading(lines: list[str], pattern: re.Pattern[str]) -> Iterator[str]:

@@ -22,7 +22,6 @@ from sfiles.tui.keyboard import Keyboard
 from sfiles.tui.panes.tabs import Tabs
 from sfiles.tui.shortcuts import Shortcuts
 from sfiles.tui.ui import NOT_READ_YET, Ui
-from sfiles.tui.work import Feed
 
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 1.7
 _BURST_SECONDS = 10.0
@@ -51,7 +50,6 @@ class SfilesApp(App[None], inherit_bindings=False):
             partial(bars.request, ui),
             partial(bars.footer, keyboard),
         )
-        self._indexing = Feed(self.work, ctx.index.progress, partial(setattr, ui, "index"))
         self._window_title = ""
         self._last_arrival = -_BURST_SECONDS
         self._may_draw = False
@@ -238,7 +236,7 @@ class SfilesApp(App[None], inherit_bindings=False):
         if event.topic == "notice":
             self.ui.say(event.text, "warn", keep=True)
         if event.topic == "index":
-            self._indexing.poke()
+            self.ui.indexing.poke()
         elif event.topic == "run" and not event.text:
             self.draw()
         else:
@@ -252,6 +250,9 @@ class SfilesApp(App[None], inherit_bindings=False):
             self.keyboard.note_shift("request")
         if before.undoable and before.undoable != view.undoable:
             self.keyboard.note_shift("last change")
+        if view.waiting and view.connection.advice != before.connection.advice:
+            for advice in view.connection.advice:  # With nothing waiting, the page has it.
+                self.ui.say(advice, "warn", keep=True)
         known = {waiting.proposal.number for waiting in before.waiting}
         if before is not NOT_READ_YET and any(w.proposal.number not in known for w in view.waiting):
             self._ring()

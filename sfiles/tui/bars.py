@@ -19,6 +19,7 @@ from sfiles.tui.panes.tabs import Tabs
 from sfiles.tui.ui import Ui
 
 _MOST_ROWS = 4
+_ALWAYS_HINTED = ("a", "r", "u", "?", "q")
 _NUDGE = "Send a chat message to bring the model up to date."
 
 
@@ -101,14 +102,14 @@ def status(ui: Ui, tabs: Tabs, keyboard: Keyboard, width: int) -> list[Text]:
         line = spread(styled((f" {caption}… ", "info.badge")), hint("Esc", "cancels"), width - 2)
         lines = [*(Text() for _ in lines[1:]), line]  # as high as it was
     elif not lines:
-        index = styled((index_summary(ui.index), "faint"))
+        index = styled((index_summary(ui.index, ui.texts), "faint"))
         fits = nudge.cell_len + index.cell_len < width - 2
         lines = [spread(tabs.checks.live_line() or nudge, index if fits else Text(), width - 2)]
     return [styled(" ", line) for line in lines]
 
 
 def footer(keyboard: Keyboard, width: int) -> list[Text]:
-    """The keys that would do something now. Those of the pane give way to Help and Quit."""
+    """The keys that would do something now. As many as fit, in the order declared."""
     hints: dict[str, Text] = {}
     for owner, key in keyboard.bound():
         if key.in_footer:
@@ -118,11 +119,13 @@ def footer(keyboard: Keyboard, width: int) -> list[Text]:
                 names_it = key.label == "Undo" or (key.label == "Apply" and is_several)
                 label = key.caption(target) if names_it else key.label
                 hints[key.names[0]] = clickable(hint(key.shown, label), key.names[0])
-    spare = [name for name in hints if name not in ("a", "r", "u", "g", "/", "?", "q")]
-    spare = [name for name in ("/", *spare, "g") if name in hints]  # The last goes first.
-    while spare and sum(text.cell_len + 2 for text in hints.values()) > width:
-        del hints[spare.pop()]
-    return [fitted(styled(" ", Text("  ").join(hints.values())), width, "band")]
+    shown = {name for name in hints if name in _ALWAYS_HINTED}
+    for name in ("/", *hints):
+        needed = sum(hints[each].cell_len + 2 for each in {*shown, name} if each in hints)
+        if needed <= width:
+            shown.add(name)
+    line = Text("  ").join(text for name, text in hints.items() if name in shown)
+    return [fitted(styled(" ", line), width, "band")]
 
 
 def _capped(line: Text, width: int) -> list[Text]:

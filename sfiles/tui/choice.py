@@ -8,10 +8,10 @@ from sfiles.base.display import counted
 @dataclass(frozen=True)
 class Choice:
     numbers: tuple[int, ...]
-    task: int | None = None  # set if they go as one
-    is_picked: bool = False  # They were selected one by one, and are not all on screen.
+    task: int | None = None  # set if they go as one; with no numbers, it means all of that task
+    picks: tuple["Choice", ...] = ()  # the rows that were selected, which are not all on screen
 
     def __str__(self) -> str:
         if self.task:
             return f"task {self.task}"
-        return counted(len(self.numbers), "change") if self.is_picked else f"#{self.numbers[0]}"
+        return counted(len(self.numbers), "change") if self.picks else f"#{self.numbers[0]}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from rich.text import Text
@@ -20,6 +21,7 @@ from sfiles.tui.drawing.text import paragraphs, styled
 from sfiles.tui.ui import Ui
 
 _REPORTS = ("status", "pending", "history", "handoff", "resume")
+_DIFF_STYLES = {r"#\d|What .*:$": "strong", r"\+": "good", "-": "bad", "@@": "faint"}
 
 
 @dataclass
@@ -57,12 +59,17 @@ def submit(ui: Ui, given: Sequence[Command], seen: Sequence[int | None] = ()) ->
 
 def decide(ui: Ui, verb: str, choice: Choice, because: str = "") -> None:
     """Changes that are not all on screen are listed and asked about first."""
-    submit(ui, [Command(verb, choice.numbers, all=choice.is_picked, text=because)])
+    given = []
+    for task, picks in groupby(choice.picks or [choice], lambda pick: pick.task):
+        numbers = tuple(number for pick in picks for number in pick.numbers)
+        given.append(Command(verb, numbers, all=bool(choice.picks), text=because, task=task))
+    submit(ui, given)
 
 
 def pause_index(ui: Ui) -> None:
     def pause(ctx: Context, paused: bool) -> str:
         ctx.index.pause(paused)
+        ctx.texts.pause(paused)
         return "The indexer is paused." if paused else "The indexer goes on."
 
     ui.act(pause, not ui.index.paused)
@@ -83,14 +90,12 @@ def _plan(ctx: Context, given: Sequence[Command], seen: Sequence[int | None], cw
         plan.commands.append(pinned := replace(pinned, numbers=tuple(p.number for p in proposals)))
         if pinned.refused:
             continue
-        is_unseen = not command.numbers and not set(pinned.numbers) <= set(seen)
+        is_named = bool(command.numbers) or command.task is not None
+        is_unseen = not is_named and not set(pinned.numbers) <= set(seen)
         runs = command.verb == "apply" and any(p.launch for p in proposals)
         if runs or command.all or is_unseen:
             verb = "Run" if runs and len(proposals) == 1 else command.verb.capitalize()
-            many = counted(len(proposals), "change")
-            plan.questions.append(
-                f"{verb} {show_numbers(pinned.numbers) if len(proposals) < 6 else many}?"
-            )
+            plan.questions.append(f"{verb} {_named(pinned)}?")
             plan.details += (line for p in proposals for line in _describe(ctx, p))
         elif command.verb == "trust":
             where = show_path(folders.folder_named(ctx, pinned.folder, cwd))
@@ -102,11 +107,22 @@ def _plan(ctx: Context, given: Sequence[Command], seen: Sequence[int | None], cw
             plan.questions.append(f"Turn on auto-apply in {where}?")
             plan.details.append(styled((folders.AUTO_RISK, "warn")))
             plan.details.append(styled(f"It ends after {span} or {BUDGET} changes."))
+        elif command.verb == "memory" and command.option == "on":
+            plan.questions.append(f"Make {command.folder} the model's memory?")
+            risk = "The model will write and change notes there with no key. Each can be undone."
+            plan.details.append(styled((risk, "warn")))
         elif command.verb == "privacy":
             plan.questions.append("Clear the fingerprints?")
             risk = "The guard will no longer know the details that the model has been shown."
             plan.details.append(styled((risk, "warn")))
     return plan
+
+
+def _named(pinned: Command) -> str:
+    if pinned.task:
+        return f"task {pinned.task}"
+    count = len(pinned.numbers)
+    return show_numbers(pinned.numbers) if count < 6 else counted(count, "change")
 
 
 def _starts_auto(command: Command) -> bool:
@@ -126,15 +142,18 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
 
 def _report(ui: Ui, given: Sequence[Command], outcome: execute.Outcome) -> None:
     reports = [command.verb for command in given if command.verb in _REPORTS]
+    if any("\n" in text for text in outcome.refused):  # such as both sides of an overlap
+        ui.host.log_refusal(" ".join(text.partition("\n")[0] for text in outcome.refused))
+        lines = [line for text in (*outcome.refused, *outcome.done) for line in paragraphs(text)]
+        ui.open(Reader(ui, "Not done", _with_diff_colours(lines)))
+        return
     if outcome.done and (
         reports or (len(outcome.done) + len(outcome.refused) > 3 and outcome.refused)
     ):
         lines = [line for text in outcome.refused for line in paragraphs(text, "bad")]
         lines += (line for text in outcome.done for line in paragraphs(text))
         if "pending" in reports:
-            for line in lines:
-                for start, style in ((r"#\d", "strong"), (r"\+", "good"), ("-", "bad")):
-                    line.highlight_regex(f"^{start}.*", style)
+            lines = _with_diff_colours(lines)
         ui.open(Reader(ui, (reports or ["result"])[0].capitalize(), lines))
         return
     if len(outcome.done) > 3:
@@ -144,3 +163,10 @@ def _report(ui: Ui, given: Sequence[Command], outcome: execute.Outcome) -> None:
         ui.say(said.replace(folders.AUTO_RISK, "").replace(folders.TRUST_RISK, ""), "good")
     if outcome.refused:
         ui.refuse(" ".join(outcome.refused), keep=bool(outcome.done))
+
+
+def _with_diff_colours(lines: list[Text]) -> list[Text]:
+    for line in lines:
+        for start, style in _DIFF_STYLES.items():
+            line.highlight_regex(f"^(?:{start}).*", style)
+    return lines

@@ -17,7 +17,7 @@ from textual import events
 
 from sfiles.base.refusal import Refusal
 from sfiles.tui.keys import Key, keys_of, show_key
-from sfiles.tui.panes.proposals import Listed
+from sfiles.tui.panes.listed import Listed
 from sfiles.tui.panes.tabs import Tabs
 from sfiles.tui.series import HELD_BACK, Series, shortest_gap
 from sfiles.tui.ui import Ui

@@ -21,7 +21,8 @@ class Shortcuts:
     def undoable(self) -> Choice:
         if (number := self.ui.view.undoable) is None:
             raise Refusal("There is nothing to undo.")
-        return Choice((number,))
+        task = self.ui.view.undoable_task
+        return Choice((), task) if task else Choice((number,))
 
     def oldest_request(self) -> Request:
         if not self.ui.view.requests:
@@ -74,6 +75,12 @@ class Shortcuts:
 
         self.ui.act(read, then=show)
 
+    @key("p", "Prompt", "Show the system prompt, to copy it or add instructions", pace="alone")
+    def system_prompt(self) -> None:
+        from sfiles.tui.dialogs import system_prompt
+
+        system_prompt.show(self.ui)
+
     @key(",", "Settings", "Change the settings and the theme", pace="alone")
     def settings(self) -> None:
         from sfiles.tui.dialogs.settings import SettingsDialog
@@ -85,7 +92,7 @@ class Shortcuts:
         from sfiles.tui.dialogs.completing import CommandBar
 
         selected = self.tabs.waiting.menu.selected if self.tabs.waiting.is_open else None
-        seen = [*(selected.choice.numbers if selected else ()), self.ui.view.undoable]
+        seen = [*(selected.numbers if selected else ()), self.ui.view.undoable]
         self.ui.open(CommandBar(self.ui, seen))
 
     @key("ctrl+p", "Palette", "Pick any of these from a list", pace="instant")

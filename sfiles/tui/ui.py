@@ -15,6 +15,7 @@ from sfiles.actions.connection import Connection
 from sfiles.actions.context import Context
 from sfiles.base.display import show_path
 from sfiles.index.names import Progress
+from sfiles.search.texts import TextProgress
 from sfiles.tui.drawing.popup import Contents, Popup
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.drawing.widgets import Pager
@@ -59,11 +60,13 @@ class Ui:
         self.first_frame = asyncio.Event()
         self.view = NOT_READ_YET
         self.index = Progress("off")
+        self.texts = TextProgress()
         self.messages: list[Message] = []
         self.dialog: Contents | None = None
         self.pager = Pager("page")
         self.work = Work(self.refuse, host.draw)
         self.overview = Feed(self.work, self.read, self.show)
+        self.indexing = Feed(self.work, self._read_progress, self._show_progress)
         self.signatures: list[object] = []
         self._turn = asyncio.Lock()
 
@@ -122,3 +125,9 @@ class Ui:
         roots = (folder.rule.path for folder in self.view.folders)
         root = next((root for root in roots if path.is_relative_to(root)), None)
         return path.relative_to(root.parent).as_posix() if root else show_path(path)
+
+    def _read_progress(self) -> tuple[Progress, TextProgress]:
+        return self.ctx.index.progress(), self.ctx.texts.progress()
+
+    def _show_progress(self, progress: tuple[Progress, TextProgress]) -> None:
+        self.index, self.texts = progress

@@ -17,6 +17,7 @@ _POLL_SHARE = 0.002  # of a core, for each feed
 class Work:
     def __init__(self, refuse: Callable[[str], None], draw: Callable[[], None]) -> None:
         self.tasks: set[asyncio.Task[None]] = set()
+        self._lasting: set[asyncio.Task[None]] = set()
         self._refuse, self._draw = refuse, draw
 
     @contextmanager
@@ -42,10 +43,16 @@ class Work:
         task.add_done_callback(self.tasks.discard)
         return task
 
+    def spawn_lasting(self, job: Callable[[], Awaitable[object]]) -> None:
+        """For what may go on for hours. With only such jobs left, the screen counts as settled."""
+        self.tasks.remove(task := self.spawn(job))
+        self._lasting.add(task)
+        task.add_done_callback(self._lasting.discard)
+
     async def close(self) -> None:
-        for task in self.tasks:
+        for task in (tasks := self.tasks | self._lasting):
             task.cancel()
-        await asyncio.gather(*self.tasks, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 class Feed(Generic[T]):

@@ -67,10 +67,10 @@ async def test_the_demo_brings_every_pane_alive(desk, screen, home, data):
     async with hosting.serving(desk.ctx, 0):
         await script.propose(desk.ctx, pause=0)
         waiting = [change["kind"] for change in (await desk.status())["waiting"]]
-        assert waiting == ["edit", "edit", "new", "run", "form"]
+        assert waiting == ["edit", "edit", "new", "run", "edit", "edit", "move", "form"]
         for key, text in {
             "2": "3 passed, 2 failed",
-            "3": "└ customers",
+            "3": "Search ready",
             "4": "~/Documents/tax is not granted",
             "5": "A small shop",
             "h": "Goal: Make the cart count",
@@ -95,6 +95,7 @@ async def test_a_projects_own_check_is_started_by_hand(desk, screen, shop, build
     await screen.press("2")
     await screen.see("▸· shop: ")
     await screen.press("s", "y")
+    await screen.until(desk.ctx.runner.runs)
     if program == projects.FORKING:
         await screen.until(lambda: (shop / "family.pid").exists() and "│ started" in screen.text)
         await screen.press("x")
@@ -102,3 +103,36 @@ async def test_a_projects_own_check_is_started_by_hand(desk, screen, shop, build
     if program == projects.FORKING:
         assert not projects.survivors(shop)
     await screen.see(shown)
+
+
+FAILING = """
+import unittest
+class Cart(unittest.TestCase):
+    def test_tax(self):
+        self.assertEqual(1, 2)
+    def test_total(self):
+        self.fail("left " + "wide " * 15 + "right")
+"""
+
+
+async def test_a_pass_hides_no_failure_and_the_failed_run_again_by_key(desk, screen, shop):
+    desk.set("tools.shell", True)
+    write(shop / "test_cart.py", FAILING)
+    for number, words in enumerate(("-m unittest", "-c pass"), 1):
+        await desk.propose("run_command", command=f'"{sys.executable}" {words}')
+        await desk.do(f"apply {number}")
+        await screen.until(lambda n=number: len(desk.ctx.runner.runs()) == n)
+        await desk.ctx.runner.wait(desk.ctx.runner.runs()[0], 60)
+    await screen.press("2")
+    assert "Checks ✗1" in screen.text and "passed" in screen.line_with("▸✓")
+    screen.app.checks.menu.select((shop, desk.ctx.runner.runs()[1].command.name))
+    await screen.press("escape", "]", "]")
+    assert "Failure 2 of 2" in screen.text and "2 failed" in screen.line_with("▸✗")
+    await screen.press("ctrl+f")
+    await screen.type("AssertionError: left\n")
+    assert "right" not in screen.line_with("▸AssertionError: left")
+    await screen.press(">")
+    assert any("│▸" in line and "wide right" in line for line in screen.text.split("\n"))
+    await screen.press("r", "y")
+    await screen.until(lambda: len(desk.ctx.runner.runs()) == 3)
+    assert "unittest" in desk.ctx.runner.runs()[0].command.name

@@ -130,3 +130,15 @@ async def test_the_top_line_names_the_model_and_the_page_says_what_to_change(des
     await screen.see("Wren 3B, 2,048 tokens, no tool training, 3B, 1.9 GB")
     assert len(advice := desk.ctx.connection.advice) == 2
     assert all(sentence in screen.prose for sentence in advice)
+
+
+async def test_the_prompt_is_shown_copied_and_added_to(desk, screen, shop, monkeypatch):
+    monkeypatch.setattr("pyperclip.copy", (copied := []).append)
+    await screen.press("p", "i")
+    await screen.type("Be brief.")
+    await screen.press("ctrl+n")
+    await screen.type("Use metres.\n")
+    assert desk.ctx.settings.instructions == "Be brief.\nUse metres."
+    await screen.press("c")
+    assert copied == [screen.app.clipboard] == [desk.ctx.tool_groups.prompt()]
+    assert "Use metres." in copied[0] and "System prompt" in screen.text

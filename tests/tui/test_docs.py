@@ -7,6 +7,7 @@ import pytest
 from sfiles.actions.user.grammar import USAGE
 from sfiles.tui.dialogs.finder import Finder
 from sfiles.tui.dialogs.help import key_table
+from sfiles.tui.dialogs.system_prompt import SystemPrompt
 from sfiles.tui.keys import keys_of
 from sfiles.tui.panes.activity import Activity
 from sfiles.tui.panes.checks import Checks
@@ -28,7 +29,8 @@ def escaped(name):
     return name.replace("|", r"\|")
 
 
-TABLES = {owner.__name__: table("Key", key_table(owner)) for owner in [Shortcuts, *PANES, Finder]}
+OWNERS = [Shortcuts, *PANES, Finder, SystemPrompt]
+TABLES = {owner.__name__: table("Key", key_table(owner)) for owner in OWNERS}
 TABLES["commands"] = table("Command", USAGE.values())
 
 

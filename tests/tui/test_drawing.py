@@ -51,6 +51,15 @@ def test_long_lines_wrap_and_lose_nothing(word, split):
     assert "".join(row.plain.partition("+ ")[2].rstrip() for row in rows) == word * 70
 
 
+def test_prose_wraps_between_words():
+    rows = drawn("", "twelve words " * 20 + "end\n")
+    assert {word for row in rows for word in row.plain.partition("+ ")[2].split()} == {
+        "twelve",
+        "words",
+        "end",
+    }
+
+
 def test_changed_words_are_emphasised_against_the_likest_line():
     old, _, new = drawn("total = price * count\n", "import math\ntotal = cost * count\n")
     assert (styled_as(old, "removed.word"), styled_as(new, "added.word")) == ("price", "cost")

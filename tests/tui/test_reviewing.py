@@ -42,7 +42,7 @@ async def test_a_hold_or_a_word_decides_nothing_among_many(desk, screen, many):
         ["a", 0.3, "a", 0.3, "escape"],
     ):
         await screen.play(*steps, A_WHILE)
-        assert states(desk) == "w" * 8 and "▸#1" in screen.text, steps
+        assert states(desk) == "w" * 8 and "▸├ #1" in screen.text, steps
 
 
 async def test_several_are_selected_and_asked_about(desk, screen, many):
@@ -57,6 +57,9 @@ async def test_several_are_selected_and_asked_about(desk, screen, many):
 @pytest.mark.parametrize(
     ("name", "text", "heading"),
     [
+        ("a.py", "class Cart:\n    def total(self):\n        old\n", "Cart.total"),
+        ("a.go", "package a\nfunc (c *Cart) Total() {\n\told()\n}\n", "Cart.Total"),
+        ("a.py", "def total():\n    pass\nold\n", ""),
         ("a.md", "# Shop\n## Hours\n```\n# no\n```\nold\n", "## Hours"),
         ("a.rst", "Hours\n=====\n\nold\n", "Hours"),
         ("a.toml", "[a]\nb = 1\n[server]\nport = 'old'\n", "[server]"),

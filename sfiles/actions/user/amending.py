@@ -1,41 +1,31 @@
 """Taking part of a change. The result gets a new number, as a number names fixed content."""
 
-import os
-import shlex
 import shutil
-import sys
 import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import RLock
 from typing import Protocol
 
-from sfiles.actions.applying import Applier, stale_refusal
+from sfiles.actions.applying import stale_refusal
+from sfiles.actions.user import deciding
+from sfiles.actions.user.opening import editor
 from sfiles.base.display import shortened, show_path
 from sfiles.base.encoding import NotText, detect
-from sfiles.base.events import Events
-from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes.change import Change
 from sfiles.changes.edits import without_hunks
 from sfiles.changes.proposal import Proposal, text_proposal
-from sfiles.changes.queue import Queue
 from sfiles.changes.staging import Staging
 from sfiles.changes.steps import Stale
 from sfiles.changes.warnings import parse_warnings
 from sfiles.changes.workspace import Sides
 
 
-class Uses(Protocol):
-    lock: RLock
-    data: DataFolder
+class Uses(deciding.Uses, Protocol):
     store: Store
-    queue: Queue
     staging: Staging
-    applier: Applier
-    events: Events
 
 
 @dataclass(frozen=True)
@@ -50,11 +40,11 @@ class Scratch:
 
 def open_scratch(parts: Uses, number: int, path: Path | None = None) -> Scratch:
     """`path` picks the file, if the proposal has several."""
-    sides, editor = _sides(parts, number, path), _editor()
+    sides, command = _sides(parts, number, path), editor()
     (parts.data / "scratch").mkdir(exist_ok=True)
     file = Path(tempfile.mkdtemp(dir=parts.data / "scratch"), sides.path.name)
     file.write_bytes(sides.after)
-    return Scratch(number, file, [*editor, str(file)], sides)
+    return Scratch(number, file, [*command, str(file)], sides)
 
 
 def close_scratch(parts: Uses, scratch: Scratch, exit_status: int) -> Proposal:
@@ -90,6 +80,15 @@ def leave_out_files(parts: Uses, number: int, paths: Collection[Path]) -> Propos
             raise Refusal(f"#{number} has no such file.")
         note = f"Left out: {shortened(', '.join(map(show_path, paths)), 400)}"
         return _amend(parts, original, change, note)
+
+
+def leave_file_out(parts: Uses, number: int, path: Path) -> str:
+    """A part of a task that has no other file is rejected."""
+    with parts.lock:
+        if _waiting_change(parts, number).paths == (path,):
+            return deciding.reject(parts, number)
+        amended = leave_out_files(parts, number, [path])
+        return f"Left out {path.name}. The rest of #{number} waits as #{amended.number}."
 
 
 def _waiting_change(parts: Uses, number: int) -> Proposal:
@@ -143,16 +142,3 @@ def _amend(parts: Uses, original: Proposal, change: Change, *notes: str) -> Prop
         parts.applier.settle([original], "replaced", news)
     parts.events.publish("proposal", f"Amended #{number} as {amended}")
     return amended
-
-
-def _editor() -> list[str]:
-    on_windows = sys.platform == "win32"
-    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
-    chosen = chosen or ("notepad" if on_windows else shutil.which("nano") or "vi")
-    try:
-        words = [chosen] if shutil.which(chosen) else shlex.split(chosen, posix=not on_windows)
-    except ValueError:
-        words = []
-    if not words or not (program := shutil.which(words[0].strip('"'))):
-        raise Refusal(f"The editor {chosen} was not found.", "Set VISUAL or EDITOR.")
-    return [program, *(word.strip('"') if on_windows else word for word in words[1:])]

@@ -1,4 +1,4 @@
-"""The demo's home folder: a small shop with a bug, a form, and some papers."""
+"""The demo's home folder: a small shop with a bug, a letter, a budget, a form and downloads."""
 
 import io
 import os
@@ -9,6 +9,7 @@ from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
 from sfiles.base.locations import DataFolder
 from sfiles.base.settings import save_setting
+from sfiles.documents.writing.new_word import from_markdown
 
 CHECK = r".venv\Scripts\python check.py" if os.name == "nt" else ".venv/bin/python check.py"
 _CART = '''\
@@ -93,7 +94,23 @@ export async function drawBasket(list) {
   list.hidden = false;
 }
 """
+_LETTER = """\
+# Notice to end the lease
+
+Dear Sir or Madam,
+
+I am writing to end my lease at **1 Tea Lane**. I will move out on 31 March.
+
+Please send the deposit to the account that you have on file.
+
+Yours faithfully,
+
+Zoë Example
+"""
+_COSTS = [("Rent", 850, 850), ("Food", 320, 305), ("Travel", 64, 58)]
+_DOWNLOADS = ["invoice-0412.txt", "invoice-0519.txt", "invoice-0603.txt", "tea-prices.csv"]
 _FILES = {
+    **{f"Downloads/{name}": f"{name}\n" for name in _DOWNLOADS},
     "code/shop/web/basket.js": BASKET,
     "code/shop/src/cart.py": _CART,
     "code/shop/check.py": _CHECK,
@@ -110,19 +127,37 @@ def furnish(home: Path, data: DataFolder) -> None:
     for name, text in _FILES.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(text.encode("utf-8"))
-    shop, forms = home / "code" / "shop", home / "Documents" / "forms"
-    forms.mkdir()
-    (forms / "library-card.pdf").write_bytes(_form(["Name", "Street", "Town"]))
+    shop, papers = home / "code" / "shop", home / "Documents" / "papers"
+    papers.mkdir()
+    (papers / "notice.docx").write_bytes(from_markdown(_LETTER))
+    (papers / "budget.xlsx").write_bytes(_budget())
+    (papers / "library-card.pdf").write_bytes(_form(["Name", "Street", "Town"]))
     # Python is the one program that is sure to be here, so the check is a plain command line.
     venv.create(shop / ".venv", symlinks=os.name != "nt")
     data.create()
     (data / "names").mkdir()  # or a first start's notice would seem to speak of the real home
     save_setting(data / "config.toml", "tools.shell", True)
+    save_setting(data / "config.toml", "tools.reorganize", True)
     rules = Gate(data).rules
     rules.put(Rule(shop))
     rules.put(Rule(shop / "customers", "deny"))
-    rules.put(Rule(forms))
+    rules.put(Rule(papers))
+    rules.put(Rule(home / "Downloads"))
     rules.put(Rule(home / "Documents" / "recipes", "read", note="in English"))
+
+
+def _budget() -> bytes:
+    from xlsxwriter import Workbook
+
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, money = book.add_worksheet("Costs"), book.add_format({"num_format": '"€"#,##0'})
+        sheet.write_row("A1", ["Item", "March", "April"])
+        for row, cost in enumerate(_COSTS, 1):
+            sheet.write_row(row, 0, cost, money)
+        sheet.write("A5", "Total")
+        sheet.write_formula("B5", "=SUM(B2:B4)", money, sum(march for _, march, _ in _COSTS))
+        sheet.write_formula("C5", "=SUM(C2:C4)", money, sum(april for _, _, april in _COSTS))
+    return file.getvalue()
 
 
 def _form(labels: list[str]) -> bytes:
@@ -137,19 +172,19 @@ def _form(labels: list[str]) -> bytes:
 
     fonts = "<< /Font << /Helv << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
     printed = ["BT /Helv 14 Tf 40 260 Td (Library card application) Tj ET"]
-    form = parsed(f"<< /DR {fonts} /DA (/Helv 10 Tf 0 g) /Fields [] >>")
-    assert isinstance(form, dict)
+    fields = parsed(f"<< /DR {fonts} /DA (/Helv 10 Tf 0 g) /Fields [] >>")
+    assert isinstance(fields, dict)
     for number, label in enumerate(labels):
         y = 220 - 30 * number
         printed.append(f"BT /Helv 10 Tf 40 {y} Td ({label}) Tj ET")
         box = f"/Rect [100 {y - 4} 340 {y + 12}]"
         field = parsed(f"<< /Type /Annot /Subtype /Widget /F 4 /FT /Tx /T ({label}) {box} >>")
         assert isinstance(field, dict)
-        form["/Fields"].append(writer.add_annotation(0, field).indirect_reference)
+        fields["/Fields"].append(writer.add_annotation(0, field).indirect_reference)
     content = ContentStream(None, writer)
     content.set_data("\n".join(printed).encode("ascii"))
     page.replace_contents(content)
     page[NameObject("/Resources")] = parsed(fonts)
-    writer.root_object[NameObject("/AcroForm")] = form
+    writer.root_object[NameObject("/AcroForm")] = fields
     writer.write(file := io.BytesIO())
     return file.getvalue()

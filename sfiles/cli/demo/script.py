@@ -9,18 +9,20 @@ from sfiles.base import endpoint
 from sfiles.checks.shell import shell_command
 from sfiles.cli.demo.project import BASKET, CHECK
 
-_SHOP, _FORM = "~/code/shop", "~/Documents/forms/library-card.pdf"
+_SHOP, _PAPERS = "~/code/shop", "~/Documents/papers"
+_FORM = f"{_PAPERS}/library-card.pdf"
+_COUNT = "Count each item as often as it was bought"
+_LATER = "Move out a month later"
 _WELCOME = "This is a demo on scratch files, and a script plays the model. Try a, u, and 1 to 5."
-_DISCOUNT = '''\
-"""Discount codes."""
-
-CODES = {"WELCOME": 0.10, "TEATIME": 0.25}
+_TEST = """\
+from src.cart import Cart
 
 
-def discounted(total: float, code: str) -> float:
-    # An unknown code changes nothing.
-    return round(total * (1 - CODES.get(code.upper(), 0)), 2)
-'''
+def test_three_cups_cost_three_times_as_much() -> None:
+    cart = Cart()
+    cart.add("cup", 8, count=3)
+    assert cart.total() == 24
+"""
 _NEW_BASKET = (
     BASKET.replace(
         '  return "EUR " + amount;',
@@ -44,19 +46,54 @@ _CALLS: list[tuple[str, dict[str, str]]] = [
             "old_text": "        return sum(item.price for item in self.items)",
             "new_text": "        prices = (item.price * item.count for item in self.items)\n"
             "        return round(sum(prices), 2)",
+            "why": _COUNT,
         },
     ),
     ("search_in_files", {"text": "total", "folder": _SHOP}),
     ("read_file", {"path": f"{_SHOP}/web/basket.js"}),
     (
         "propose_edit",
-        {"path": f"{_SHOP}/web/basket.js", "old_text": BASKET, "new_text": _NEW_BASKET},
+        {
+            "path": f"{_SHOP}/web/basket.js",
+            "old_text": BASKET,
+            "new_text": _NEW_BASKET,
+            "why": _COUNT,
+        },
     ),
-    ("propose_new_file", {"path": f"{_SHOP}/src/discount.py", "content": _DISCOUNT}),
+    ("propose_new_file", {"path": f"{_SHOP}/tests/test_cart.py", "content": _TEST, "why": _COUNT}),
     ("read_file", {"path": f"{_SHOP}/.env"}),
     ("run_command", {"command": CHECK, "folder": _SHOP}),
+    ("read_file", {"path": f"{_PAPERS}/notice.docx"}),
+    (
+        "propose_edit",
+        {
+            "path": f"{_PAPERS}/notice.docx",
+            "old_text": "31 March",
+            "new_text": "30 April",
+            "why": _LATER,
+        },
+    ),
+    (
+        "propose_cells",
+        {"path": f"{_PAPERS}/budget.xlsx", "cells": "C2: 910\nC4: 180", "why": _LATER},
+    ),
+    (
+        "propose_move",
+        {
+            "source": "~/Downloads/invoice-*",
+            "destination": f"{_PAPERS}/invoices",
+            "why": "File the invoices",
+        },
+    ),
     ("read_form", {"path": _FORM}),
-    ("fill_form", {"path": _FORM, "answers": "1: Zoë Example\n2: 1 Tea Lane\n3: Αθήνα"}),
+    (
+        "fill_form",
+        {
+            "path": _FORM,
+            "answers": "1: Zoë Example\n2: 1 Tea Lane\n3: Αθήνα",
+            "why": "Apply for a library card",
+        },
+    ),
     (
         "write_handoff",
         {

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
+from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.popup import Contents
-from sfiles.tui.drawing.text import clickable, hint, styled
+from sfiles.tui.drawing.text import clickable, hint, paragraphs, styled
 from sfiles.tui.keys import key, keys_of
 from sfiles.tui.ui import Ui
 
@@ -114,8 +115,27 @@ class Prompt(Dialog):
         self.initial = initial
         self._take = take
 
+    def text(self) -> str:
+        return self.ui.popup.field.value
+
     @key("enter", "Done", pace="instant", footer=True)
     def submit(self) -> None:
-        text = self.ui.popup.field.value.strip()
+        text = self.text().strip()
         self.close()
         self._take(text)
+
+
+class LongPrompt(Prompt):
+    """The field has one line and spells out line breaks, so the whole text shows below it."""
+
+    width = 100
+
+    def page(self, width: int) -> Page:
+        return Page(lines=paragraphs(self.text(), "muted"), identity=self)
+
+    def text(self) -> str:
+        return super().text().replace("␍", "").replace("␊", "\n").replace("␉", "\t")
+
+    @key("ctrl+n", "New line", pace="instant", footer=True)
+    def new_line(self) -> None:
+        self.ui.popup.insert("␊")

@@ -23,7 +23,7 @@ _ALONE = (
 
 
 def key_table(owner: type) -> list[tuple[str, str]]:
-    keys = (key for key in keys_of(owner) if key not in keys_of(Dialog))
+    keys = (key for key in keys_of(owner) if key not in keys_of(Reader))
     return [(" ".join(map(show_key, key.names)), key.meaning) for key in keys]
 
 

@@ -10,7 +10,7 @@ from sfiles.actions.user.settings import change_setting
 from sfiles.base.display import shortened
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import FIELDS, Value
-from sfiles.tui.dialogs.basic import Dialog, Prompt
+from sfiles.tui.dialogs.basic import Dialog, LongPrompt, Prompt
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled, wrapped
 from sfiles.tui.keys import key
@@ -47,12 +47,14 @@ class SettingsDialog(Dialog):
 
         def take(text: str) -> None:
             ui.open(SettingsDialog(ui, name))
-            self._save(name, _unspelled(text) if isinstance(value, str) else _parsed(text))
+            self._save(name, text if isinstance(value, str) else _parsed(text))
 
         if isinstance(value, bool):
             self._save(name, not value)
         elif name == "app.theme":
             ui.open(ThemePicker(ui, take))
+        elif name == "instructions":
+            ui.open(LongPrompt(ui, name, take, _written(value)))
         else:
             ui.open(Prompt(ui, name, take, _written(value)))
 
@@ -98,11 +100,6 @@ class ThemePicker(Dialog):
 
 def _written(value: Value) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _unspelled(text: str) -> str:
-    """The field has one line, so it spells out the line breaks of what is loaded or pasted."""
-    return text.replace("␍", "").replace("␊", "\n").replace("␉", "\t")
 
 
 def _parsed(text: str) -> Value:

@@ -14,7 +14,7 @@ from sfiles.changes.diff import CONTEXT, Diff, Opcode
 from sfiles.changes.headings import headings_of
 from sfiles.tui.drawing import folding, syntax
 from sfiles.tui.drawing.pages import Part
-from sfiles.tui.drawing.text import cuts, fitted, path_line, spread, styled
+from sfiles.tui.drawing.text import cuts_between_words, fitted, path_line, spread, styled
 
 OLD, NEW = 0, 1
 _SIGNS, _GROUNDS, _INKS = "-+", ("removed", "added"), ("bad", "good")
@@ -172,7 +172,7 @@ class DiffPage(Part):
             sign, ink, ground = _SIGNS[side], _INKS[side], _GROUNDS[side]
         gutter = " " + "".join(f"{'' if n is None else n + 1:>{self._digits}} " for n in numbers)
         text = self._text(line, side)
-        edges = cuts(text.plain, width - len(gutter) - 2)
+        edges = cuts_between_words(text.plain, width - len(gutter) - 2)
 
         def row(part: int) -> Text:
             margin = f"{'↪ ':>{len(gutter)}}" if part else gutter

@@ -19,6 +19,7 @@ class Page:
     identity: object = None
     follows: bool = False
     tone: str = ""  # the border's: warn or bad
+    opens_at: int = 0
 
     @property
     def span(self) -> range:
@@ -67,6 +68,20 @@ class Part(Page):
         """Blocks."""
 
 
+class Heading(Part):
+    """Stands over what has no hunks to head it."""
+
+    def __init__(self, text: str, *, is_stop: bool = False) -> None:
+        super().__init__(lines=[styled((text, "strong"))])
+        self.stops = [0] if is_stop else []
+
+    def rows(self, index: int, width: int) -> Sequence[Text]:
+        mark = ("  " if self.marked is None else "▸ ", "key")
+        return [
+            fitted(styled(mark, row), width, "band") for row in wrapped(self.lines[0], width - 2)
+        ]
+
+
 class PairsPage(Part):
     """Where each file goes. Paths wrap, so that nothing is cut."""
 
@@ -90,8 +105,10 @@ class PairsPage(Part):
         if sum(self._widest) + 7 <= width:
             row = styled(mark, fitted(start, self._widest[0]), (" → ", "info"), end)
             return [spread(row, right, width)]
-        first, *more = _cut(start, width - right.cell_len - 3)
-        rows = [spread(styled(mark, first), right, width), *(styled("  ", row) for row in more)]
+        first, *more = _cut(start, width - 3)
+        rows = [styled(mark, first), *(styled("  ", row) for row in more)]
+        if rows[0].cell_len + right.cell_len < width:
+            rows[0] = spread(rows[0], right, width)
         for number, row in enumerate(_cut(end, width - 5)):
             rows.append(styled(("    " if number else "  → ", "info"), row))
         return rows

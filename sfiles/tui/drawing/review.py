@@ -15,8 +15,7 @@ from sfiles.tui.drawing.pages import Page, Part
 
 class Section(NamedTuple):
     part: Part
-    number: int = 0  # of the proposal that it shows
-    paths: Sequence[Path] = ()  # its file, or one for each of its stops
+    files: Sequence[tuple[int, Path]] = ()  # a proposal's number and a path: one, or one a stop
 
 
 class Stop(NamedTuple):
@@ -25,9 +24,21 @@ class Stop(NamedTuple):
     hunk: int
 
     @property
+    def number(self) -> int:
+        return self._file[0]
+
+    @property
     def path(self) -> Path:
-        paths = self.section.paths
-        return paths[self.hunk] if len(paths) > 1 else paths[0]
+        return self._file[1]
+
+    @property
+    def is_whole_file(self) -> bool:
+        return len(self.section.part.stops) == len(self.section.files)
+
+    @property
+    def _file(self) -> tuple[int, Path]:
+        files = self.section.files
+        return files[self.hunk] if len(files) > 1 else files[0]
 
 
 class ReviewPage(Page):
@@ -39,7 +50,7 @@ class ReviewPage(Page):
         self._files = {
             path: number
             for number, path in enumerate(
-                dict.fromkeys(path for section in sections for path in section.paths), 1
+                dict.fromkeys(path for section in sections for _, path in section.files), 1
             )
         }
         self._marked = 0
@@ -83,6 +94,17 @@ class ReviewPage(Page):
         if firsts:
             wanted = bisect_right(firsts, self._marked) - 1 + step
             self._mark(firsts[max(0, min(wanted, len(firsts) - 1))])
+
+    def files_from_mark(self) -> list[Path]:
+        """The marked one and those after it, and then those before it, the nearest first."""
+        stops = [*self._stops[self._marked :], *reversed(self._stops[: self._marked])]
+        return [stop.path for stop in stops]
+
+    def open_at(self, files: Sequence[Path]) -> None:
+        """At the first of these that it has."""
+        if file := next((file for file in files if file in self._files), None):
+            self._mark([stop.path for stop in self._stops].index(file))
+            self.opens_at = self.marked_line
 
     def keep_mark_within(self, shown: range) -> None:
         """The marked stop is always one that is on screen."""

@@ -12,6 +12,7 @@ from sfiles.base.display import one_line
 
 Piece = str | tuple[str, str] | Text
 _CONSOLE = Console()
+_LONGEST_PARAGRAPH, _LONGEST_WORD = 5000, 20  # characters
 
 
 def styled(*pieces: Piece) -> Text:
@@ -46,6 +47,18 @@ def cuts(text: str, width: int) -> Sequence[int]:
     if text.isascii():
         return range(0, max(len(text), 1) + width, width)
     return [0, *accumulate(map(len, chop_cells(text, width)))]
+
+
+def cuts_between_words(text: str, width: int) -> Sequence[int]:
+    """The same, but after a space where one is near. Unlike in wrapping, no space is dropped."""
+    if len(text) > _LONGEST_PARAGRAPH or len(text) * 2 <= width:
+        return cuts(text, width)
+    edges = [0]
+    while (start := edges[-1]) < len(text):
+        end = min(start + cuts(text[start : start + 4 * max(width, 2)], width)[1], len(text))
+        space = text.rfind(" ", max(start + width // 2, end - _LONGEST_WORD), end)
+        edges.append(space + 1 if space > start and end < len(text) else end)
+    return edges
 
 
 def fitted(line: Text, width: int, background: str = "") -> Text:

@@ -80,6 +80,8 @@ def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:
         "muted": pen(muted),
         "faint": Style(color=ground.blend(ink, 0.4 if theme.dark else 0.5).rich_color),
         "strong": Style(bold=True),
+        "plain": Style(),
+        "quote": pen(secondary, italic=True),
         "key": pen(primary, bold=True),
         "info": pen(primary),
         "good": pen(good),

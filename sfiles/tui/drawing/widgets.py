@@ -118,6 +118,7 @@ class Menu(Canvas, Generic[T]):
         self.cursor = 0
         self.has_cursor = True
         self.is_in_front = True  # not behind a dialog
+        self.rows_ahead = 0  # that stay in sight below the cursor
         self.empty = ""
         self.row = row
         self.identity = identity
@@ -146,8 +147,9 @@ class Menu(Canvas, Generic[T]):
         self.cursor = max(0, min(self.cursor + step, len(self.items) - 1))
 
     def paint(self, width: int, height: int) -> list[Text]:
-        self._top = min(self._top, self.cursor, max(0, len(self.items) - height))
-        self._top = max(self._top, self.cursor - height + 1)
+        ahead = min(self.rows_ahead, height // 2)
+        self._top = max(min(self._top, self.cursor), self.cursor + ahead - height + 1)
+        self._top = max(0, min(self._top, len(self.items) - height))
         lines = []
         for index in range(self._top, min(self._top + height, len(self.items))):
             is_marked = index == self.cursor and self.has_cursor
@@ -186,7 +188,7 @@ class Pager(Canvas):
 
     def show(self, page: Page) -> None:
         if page.identity != self.page.identity:
-            self._top, self._following = (0, 0), page.follows
+            self._top, self._following = (page.opens_at, 0), page.follows
         self.page = page
         for tone in ("warn", "bad"):
             self.set_class(page.tone == tone, tone)

@@ -12,11 +12,12 @@ from sfiles.base.display import show_path
 from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Prompt
 from sfiles.tui.drawing.pages import Page, banded
-from sfiles.tui.drawing.progress import index_lines
+from sfiles.tui.drawing.progress import index_lines, text_lines
 from sfiles.tui.drawing.text import clickable, hint, spread, styled, tail
 from sfiles.tui.keys import key
 from sfiles.tui.panes.pane import Pane
 
+_MEMORY = "The model saves notes here without asking."
 _ACCESS = {
     "write": ("good", "The model reads it and proposes changes."),
     "read": ("info", "The model only reads it."),
@@ -47,6 +48,7 @@ class Folders(Pane[Folder]):
             ("auto ", "warn") if self._is_automatic(rule) else "",
             ("trusted ", "warn") if rule.trusted else "",
             ("commits ", "special") if rule.commit else "",
+            ("memory ", "special") if rule.memory else "",
         ]
         right = styled(*marks, (f"{rule.access:>5}", style))
         branch, name = self._branch(item)
@@ -62,7 +64,8 @@ class Folders(Pane[Folder]):
             lines += self._facts(item)
         else:
             lines += [Text(), styled(" Press ", ("g", "key"), " to grant a folder.")]
-        index = index_lines(self.ui.index, self.ui.pager.size.width - 2)
+        names, width = self.ui.index, self.ui.pager.size.width - 2
+        index = index_lines(names, width) + text_lines(self.ui.texts, names.paused, width)
         lines += [Text(), *(styled(" ", line) for line in index)]
         lines.append(_keys(f="Find", P="Resume" if self.ui.index.paused else "Pause", I="Reindex"))
         title = show_path(item.rule.path) if item else self.name
@@ -107,6 +110,11 @@ class Folders(Pane[Folder]):
     def commits(self, rule: Rule) -> None:
         self.ui.act(folders.commits, rule.path, not rule.commit)
 
+    @key("M", "Memory", "Make it the model's memory folder, or stop that; asks first", aim=rule)
+    def memory(self, rule: Rule) -> None:
+        option = "off" if rule.memory else "on"
+        commands.submit(self.ui, [Command("memory", folder=str(rule.path), option=option)])
+
     @key("e", "Note", "Edit the note that the model sees for the folder", aim=rule)
     def note(self, rule: Rule) -> None:
         def save(text: str) -> None:
@@ -118,7 +126,7 @@ class Folders(Pane[Folder]):
     def pause_index(self) -> None:
         commands.pause_index(self.ui)
 
-    @key("I", "Reindex", "Rebuild the name index")
+    @key("I", "Reindex", "Rebuild the name index, and read the files anew for search")
     def reindex(self) -> None:
         commands.submit(self.ui, [Command("reindex")])
 
@@ -136,6 +144,7 @@ class Folders(Pane[Folder]):
             ("t", "Trust", styled(trust)),
             ("m", "Auto-apply", automatic),
             ("c", "Commits", styled(("on", "special") if rule.commit else ("off", "muted"))),
+            ("M", "Memory", styled((_MEMORY, "warn") if rule.memory else ("off", "muted"))),
             ("e", "Note", styled(rule.note or ("none", "muted"))),
         ]
         missing = [banded(styled("This folder is missing."), "bad.band")] if item.missing else []

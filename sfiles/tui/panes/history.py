@@ -2,16 +2,18 @@
 
 from rich.text import Text
 
+from sfiles.actions import views
 from sfiles.base.events import Event
 from sfiles.base.refusal import Refusal
-from sfiles.changes.proposal import MOVES, Proposal
+from sfiles.changes.proposal import MOVES, Proposal, total_extent
 from sfiles.changes.queue import describe_state
 from sfiles.tui import commands
 from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled
 from sfiles.tui.keys import key
-from sfiles.tui.panes.proposals import Listed, ProposalPane, extent_of
+from sfiles.tui.panes.listed import Listed, extent_of, rows_of
+from sfiles.tui.panes.proposals import ProposalPane
 from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
 
@@ -25,7 +27,7 @@ class History(ProposalPane):
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._feed = Feed(ui.work, lambda: ui.ctx.queue.decided(_MOST_LISTED), self._show)
+        self._feed = Feed(ui.work, lambda: views.decisions(ui.ctx, _MOST_LISTED), self._show)
         self._is_behind = True
         self._starts_at_top = True
 
@@ -45,7 +47,7 @@ class History(ProposalPane):
         proposal = item.proposal
         state = state_of(proposal)
         if width > 50:
-            state = styled(extent_of(proposal.extent), " ", state)
+            state = styled(extent_of(total_extent(item.proposals)), " ", state)
         return self.describe(item, state, proposal.decided_at, width)
 
     def nothing(self) -> Page:
@@ -70,8 +72,12 @@ class History(ProposalPane):
     def bring_back(self, choice: Choice) -> None:
         commands.decide(self.ui, "keep", choice)
 
-    def _show(self, decided: list[Proposal]) -> None:
-        self.fill([Listed((proposal,), proposal.decided_at) for proposal in decided])
+    def _show(self, decisions: list[tuple[Proposal, ...]]) -> None:
+        rows: list[Listed] = []
+        for parts in decisions:
+            versions = [part.decided_at for part in parts]
+            rows += rows_of(f"Task of #{parts[0].number}", parts, versions)
+        self.fill(rows)
         if self._starts_at_top:
             self.menu.cursor, self._starts_at_top = 0, False
 

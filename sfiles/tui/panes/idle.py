@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from sfiles.actions import views
 from sfiles.base.events import Event
-from sfiles.changes.proposal import Proposal
+from sfiles.changes.proposal import Proposal, total_extent
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import clickable, fitted, hint, path_line, spread, styled, wrapped
 from sfiles.tui.panes import activity
 from sfiles.tui.panes.history import state_of
-from sfiles.tui.panes.proposals import extent_of
+from sfiles.tui.panes.listed import extent_of, quoted
 from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
 
@@ -22,9 +23,9 @@ class Idle:
     def __init__(self, ui: Ui) -> None:
         self._ui = ui
         self._calls: deque[Event] = deque(maxlen=_MOST_LISTED)
-        self._changes: Sequence[Proposal] = ()
+        self._changes: Sequence[Sequence[Proposal]] = ()
         self._is_behind = True
-        self._feed = Feed(ui.work, lambda: ui.ctx.queue.decided(_MOST_LISTED), self._show)
+        self._feed = Feed(ui.work, lambda: views.decisions(ui.ctx, _MOST_LISTED), self._show)
 
     def hear(self, event: Event) -> None:
         if event.text and event.topic in ("call", "refusal", "run"):
@@ -60,6 +61,7 @@ class Idle:
         if not self._calls:
             ask = ("Nothing yet. Ask it for a change: that shows here, and ", "muted")
             lines.append(styled("  ", ask, ("a", "key"), (" applies it.", "muted")))
+            lines.append(styled("  ", hint("p", "shows the system prompt, which it needs.")))
         return lines
 
     def _latest(self, width: int, most: int) -> list[Text]:
@@ -67,15 +69,23 @@ class Idle:
             return []
         heading, more = styled(("  Latest changes", "strong")), styled(hint("5", "History"), " ")
         lines = [Text(), spread(heading, clickable(more, "5"), width)]
-        for proposal in self._changes[:most]:
-            lead = styled((f"  #{proposal.number} ", "strong"), (f"{proposal.kind:<4} ", "muted"))
-            right = styled(extent_of(proposal.extent), " ", state_of(proposal), " ")
-            room = width - lead.cell_len - right.cell_len - 1
-            path = path_line(self._ui.short_path(proposal.path), room)
-            lines.append(spread(styled(lead, path), right, width))
-        return lines
+        return lines + [self._decision(parts, width) for parts in self._changes[:most]]
 
-    def _show(self, changes: Sequence[Proposal]) -> None:
+    def _decision(self, parts: Sequence[Proposal], width: int) -> Text:
+        first = parts[0]
+        right = styled(extent_of(total_extent(parts)), " ", state_of(first), " ")
+        if len(parts) > 1:
+            left = styled(
+                (f"  Task {first.task} ", "strong"), quoted(first.why) if first.why else ""
+            )
+            return spread(left, right, width)
+        lead = styled((f"  #{first.number} ", "strong"), (f"{first.kind:<4} ", "muted"))
+        path = path_line(
+            self._ui.short_path(first.path), width - lead.cell_len - right.cell_len - 1
+        )
+        return spread(styled(lead, path), right, width)
+
+    def _show(self, changes: Sequence[Sequence[Proposal]]) -> None:
         self._changes = changes
 
 
