@@ -3,7 +3,8 @@
 A file is changed as its waiting changes leave it, since each proposal holds the whole new file.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -20,10 +21,11 @@ from sfiles.changes.rewrite import rewritten
 from sfiles.changes.steps import digest_of
 from sfiles.changes.versions import Passage, Version
 from sfiles.changes.warnings import edit_warnings, new_file_warnings
+from sfiles.code.syntax import fault_brought_by
 from sfiles.documents.formats import extract
 from sfiles.documents.writing import rtf
 from sfiles.documents.writing.entries import Entry
-from sfiles.documents.writing.notebook import Notebook
+from sfiles.documents.writing.notebook import Notebook, code_in
 from sfiles.documents.writing.prose import Prose
 from sfiles.documents.writing.source import Source
 from sfiles.documents.writing.splicing import Splice
@@ -92,7 +94,10 @@ def draft_new(path: Path, text: str, is_empty_now: bool = False) -> Proposal:
         data, warnings = rtf.from_text(text), []
     read_back = _stored(extract(path.name, data, recognise=False).text)
     kind, replaces = (DocumentEdit, digest_of(b"")) if is_empty_now else (NewDocument, "")
-    return replace(_counted(kind(path, data, replaces, b"", read_back)), warnings=_few(warnings))
+    draft = _counted(kind(path, data, replaces, b"", read_back))
+    has_signs = path.suffix.lower() == ".xlsx" and re.search(rb"[:|] =", read_back)
+    notes = ("A cell that starts with = is text, not a formula.",) if has_signs else ()
+    return replace(draft, warnings=_few(warnings), notes=notes)
 
 
 def _readings(version: Version, old: str) -> list[Editable]:
@@ -114,11 +119,20 @@ def _draft_places(
     data, text = document.edited(splices)
     if data == version.data:
         raise Refusal("That edit changes nothing.", "Put the changed text in new_text.")
-    signs = edit_warnings(version.file.path.with_suffix(".md"), found.decoded, text, found.places)
+    signs = [*edit_warnings(Path("shown.md"), found.decoded, text, found.places)]
+    if isinstance(document, Notebook):
+        signs += _code_warnings(version.data, data)
     draft = _draft(version, document, data, text, everywhere)
     notes = [f"Repaired: {place.repair}." for place in found.places if place.repair][:1]
     notes += [f"Replaces every place: {len(splices)}."] if everywhere else []
     return replace(draft, warnings=(*draft.warnings, *signs), notes=tuple(notes))
+
+
+def _code_warnings(before: bytes, after: bytes) -> Iterator[str]:
+    (suffix, old), (_, new) = code_in(before), code_in(after)
+    for was, now in zip(old, new, strict=True):
+        if was != now and (fault := fault_brought_by(Path(f"cell{suffix}"), was, now)):
+            yield f"The cell would no longer parse as {fault}."
 
 
 def _draft(

@@ -45,7 +45,15 @@ def test_a_cell_changes_its_totals_follow_and_nothing_else_is_touched():
 
 @pytest.mark.parametrize(
     "cells",
-    ["C3: 1", "costs!c3 = 1", "'Costs'!$C$3: 1", "Food April: 1", "April's food: £1", '{"C3": 1}'],
+    [
+        "C3: 1",
+        "costs!c3 = 1",
+        "'Costs'!$C$3: 1",
+        "Food April: 1",
+        "April's food: £1",
+        '{"C3": 1}',
+        "my April food cost: 1",
+    ],
 )
 def test_ways_to_name_a_cell(cells):
     assert changed(budget(), cells).written[0][::4] == ("Costs!C3", "£1.00")
@@ -56,6 +64,8 @@ def test_ways_to_name_a_cell(cells):
     [
         ("Rent: 1", r"fits 2 cells: Costs!B2 \(Rent March\), Costs!C2 \(Rent April\)"),
         ("Gas: 1", "Rows: Rent, Food, Total. Columns: Item, March, April"),
+        ("April: 1", r"fits 3 cells: Costs!C2"),
+        ("Rent in May: 1", "No cell is called"),
         ("Other!A1: 1", "The sheets are: Costs"),
         ("B2:B3: 1", "range"),
         ("B2: 1\nB2: 2", "two values"),
@@ -106,6 +116,18 @@ def test_formulas_are_warned_of_and_a_shared_one_lives_on():
     assert values_in(result.data)[3] == ["Total", 5, 251, 251]
     assert "<f>SUM(C2:C3)</f>" in xml_of(result.data, SHEET)
     assert "_xlfn.MAXIFS" in xml_of(result.data, SHEET)
+
+
+def test_a_point_that_may_part_thousands_is_warned_of():
+    assert "decimal point" in changed(budget(), "B2: 1.300").warnings[0]
+
+
+def test_a_name_and_an_amount_make_a_row_with_the_amount_in_its_column():
+    data, _ = from_csv("Item,Due,Cost\nCar insurance,2026-03-01,80")
+    assert values_in(changed(data, "+: Gas: 40\ninsurance: 90").data)[1:] == [
+        ["Car insurance", date(2026, 3, 1), 90],
+        ["Gas", "", 40],
+    ]
 
 
 def test_a_copied_formula_moves_only_its_relative_references():

@@ -175,6 +175,15 @@ async def test_a_notebook_is_edited_by_its_cells_and_stays_valid(desk, shop, in_
     assert json.loads(path.read_bytes()) == {"cells": [cell], "nbformat": 4, "nbformat_minor": 5}
 
 
+async def test_lines_are_added_to_a_notebooks_code_not_its_output(desk, shop, in_process):
+    path = write(shop / "a.ipynb", NOTEBOOK)
+    await desk.call("add_line", file="a.ipynb", text="import os", where="start")
+    assert "no longer parse" in await desk.call("add_line", file="a.ipynb", text="exit(")
+    await desk.do("apply all")
+    (cell,) = json.loads(path.read_bytes())["cells"]
+    assert cell["source"] == ["import os\n", 'name = "Ann"\n', "print(name)\n", "exit("]
+
+
 async def test_rtf_is_edited_as_shown_or_as_source_and_stays_ascii(desk, shop, in_process):
     path = write(shop / "a.rtf", RTF)
     await desk.edit(path, "Café", "Thé")

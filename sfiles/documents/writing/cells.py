@@ -1,6 +1,7 @@
 """Changes cells in a workbook or a CSV file, reads them back, and lists what is different."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -59,6 +60,7 @@ def with_cells(name: str, data: bytes, entries: Sequence[Entry], now: datetime) 
             sides = _shown(old, formulas.get(target)), _shown(new, formula)
             written.append((*_place(Target(grid, target.position)), *sides))
             warnings += _warnings(target, formulas.get(target), value)
+    warnings += (doubt for write in writes if not is_csv and (doubt := _doubtful_point(write)))
     if not written:
         raise Refusal("Those cells already hold those values, waiting changes included.", "Go on.")
     moved = list(_moved(before, after, writes))
@@ -101,6 +103,16 @@ def _shown(cell: Cell | None, formula: str | None) -> str:
     if formula is None or f"={formula}" in shown:
         return shown
     return f"{shown} (={formula})".lstrip()
+
+
+def _doubtful_point(write: Write) -> str:
+    """In much of the world, 1.300 is thirteen hundred."""
+    (grid, position), text, _ = write
+    old = grid.cell(position)
+    is_large = old and isinstance(old.value, float) and abs(old.value) >= 100
+    if is_large and re.fullmatch(r"\D*[1-9]\d?\.\d{3}\D*", text):
+        return f"The point in {text} is read as a decimal point."
+    return ""
 
 
 def _warnings(target: Target, old_formula: str | None, value: object) -> Iterator[str]:

@@ -88,6 +88,9 @@ def _hinted(grids: Sequence[Grid], hint: str) -> Grid:
 def _new_row(grid: Grid, number: int, text: str) -> Iterator[Write]:
     width = grid.last_column - grid.first_column + 1
     values = _values(re.sub(r"^row \d+:", "", text.strip()), width)
+    is_pair = len(values) == 2 and is_number(values[1]) and not is_number(values[0])
+    if is_pair and "|" not in text and len(grid.amount_columns) == 1:  # Gas, 40
+        values[1:1] = [""] * (min(grid.amount_columns) - grid.first_column - 1)
     if number > LAST_ROW and grid.name:
         raise Refusal("The sheet has no room for another row.", "Tell the user.")
     if len(values) > width > 0:
@@ -105,6 +108,8 @@ def _values(text: str, width: int) -> list[str]:
         return [value.strip() for value in (text[1:-1] if is_markdown else text).split("|")]
     if width == 1:
         return [text]
+    if (pair := re.fullmatch(r"([^,;\t:]+): (.+)", text)) and is_number(pair[2]):
+        return list(pair.groups())
     separator = next((each for each in "\t;" if each in text), ",")
     if separator == "," and ", " in text and '"' not in text:  # so that 1,200 stays whole
         return [value.strip() for value in text.split(", ")]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal
+from sfiles.base.words import shared_words
 from sfiles.documents.numbers import is_number
 from sfiles.documents.sheets import Cell, Fault, Sheet
 from sfiles.documents.table import header_index
@@ -16,6 +17,7 @@ from sfiles.documents.writing.addresses import Position, position_of
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LINKING_WORDS = {"for", "in", "of", "the", "s", "row", "column"}
+_IDLE_WORDS = {"amount", "budget", "cell", "cost", "expense", "monthly", "my", "price", "value"}
 _MOST_LISTED = 12
 _TOP = 50  # rows, within which the headings stand
 
@@ -38,6 +40,11 @@ class Grid:
 
     def column(self, column: int) -> list[str]:
         return [cells[column - 1].shown for cells in self.rows.values() if column - 1 in cells]
+
+    @cached_property
+    def amount_columns(self) -> set[int]:
+        rows = self.rows.values()
+        return {at + 1 for cells in rows for at, cell in cells.items() if _is_amount(cell)}
 
     def row_heading(self, position: Position) -> str:
         """The row's first text, or else its first cell."""
@@ -107,6 +114,7 @@ def find_cell(grids: Sequence[Grid], name: str) -> Target:
     found = [target for grid in grids for target in _labelled(grid, _words(name))]
     if position and not found:  # else it is a heading that looks like an address, such as Q1
         return Target(grids[0], position)
+    found = found or [target for grid in grids for target in _partly_labelled(grid, name)]
     found = [target for target in found if not target.grid.sheet.hidden] or found
     if not found:
         raise _unknown(grids[0], name)
@@ -133,10 +141,30 @@ def _labelled(grid: Grid, words: list[str]) -> Iterator[Target]:
             others = [Position(number, column) for column in columns if column != at + 1]
             if rest:
                 fitting = [p for p in others if _words(grid.column_heading(p)) == rest]
+            elif number in grid.headers and (len(cells) > 2 or at != next(iter(cells))):
+                fitting = [Position(below, at + 1) for below in grid.rows if below > number]
             else:
                 fitting = _values_after(grid, Position(number, at + 1), others)
             yield from (Target(grid, position) for position in fitting)
             break
+
+
+def _partly_labelled(grid: Grid, name: str) -> Iterator[Target]:
+    """`insurance cost` for Car insurance. Each telling word must be in one of the two headings."""
+    asked = [word for word in _words(name) if word not in _IDLE_WORDS]
+    for number, cells in grid.rows.items():
+        at = next((at for at, cell in cells.items() if _is_text(cell)), None)
+        if at is None or not (in_row := shared_words(asked, _words(cells[at].shown))):
+            continue
+        after = [Position(number, column) for column in range(at + 2, grid.last_column + 1)]
+        if rest := [word for word in asked if word not in in_row]:
+            after = [
+                p for p in after if shared_words(rest, _words(grid.column_heading(p))) == {*rest}
+            ]
+        elif after:
+            after = _values_after(grid, Position(number, at + 1), after)
+        is_data = len(cells) > 1 and number not in grid.headers
+        yield from (Target(grid, position) for position in after if is_data)
 
 
 def _values_after(grid: Grid, heading: Position, others: list[Position]) -> list[Position]:

@@ -26,6 +26,14 @@ class _Source(NamedTuple):
     end: int
 
 
+def code_in(data: bytes) -> tuple[str, list[str]]:
+    """The suffix that a file in the notebook's language has, and the text of each cell of code."""
+    notebook = json.loads(decode(data).text)
+    suffix = notebook.get("metadata", {}).get("language_info", {}).get("file_extension", ".py")
+    cells = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return str(suffix), ["".join(cell.get("source", "")) for cell in cells]
+
+
 class Notebook:
     warnings = ()
 
@@ -70,13 +78,21 @@ class Notebook:
 
     def _trimmed(self, splice: Splice) -> Splice:
         """Without the lines at its two ends that stay, which may be headings or output."""
+        if self.text.startswith("\n", splice.end):
+            splice = Splice(splice.start, splice.end + 1, splice.text + "\n")
         old = self.text[splice.start : splice.end].splitlines(keepends=True)
         new = splice.text.splitlines(keepends=True)
         head = sum(takewhile(bool, map(eq, old, new)))
         tail = sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))
         start = splice.start + len("".join(old[:head]))
         end = splice.end - len("".join(old[len(old) - tail :]))
-        return Splice(start, end, "".join(new[head : len(new) - tail]))
+        trimmed = Splice(start, end, "".join(new[head : len(new) - tail]))
+        if start == end and self._sources and not self._source_of(trimmed):
+            # Lines that are added above the first heading or under an output join that cell.
+            ends = [s.shown_at + len(_ended(s.text)) for s in self._sources if s.shown_at <= start]
+            start = max(ends, default=self._sources[0].shown_at)
+            return Splice(start, start, trimmed.text)
+        return trimmed
 
     def _source_of(self, splice: Splice) -> _Source | None:
         for source in self._sources:

@@ -54,9 +54,11 @@ class WrittenWorkbook:
             if is_in_new_row and not sheet.cell(position) and grid.last_row not in grid.headers:
                 like = Position(grid.last_row - 1 if has_totals else grid.last_row, position.column)
             style = sheet.style_at(like)
-            value = typed(
-                text, self._book.format_code(style), partial(grid.column, position.column)
-            )
+            code = self._book.format_code(style)
+            try:
+                value = typed(text, code, partial(grid.column, position.column))
+            except Refusal as refusal:
+                raise Refusal(f"{target}: {refusal.reason}", refusal.next_step) from None
             if value.code:
                 style = self._book.style_with(style, value.code)
             self.values[target] = value
