@@ -23,6 +23,8 @@ _STYLES = "word/styles.xml"
 _UNUSED_STYLES = re.compile(
     rb'<w:style w:type="table"[^<>]*[^/]>.*?(?:</w:style>|\Z)|<w:lsd[^>]*/>', re.DOTALL
 )
+# These stay beside their sign. Without a field's start, its instructions would read as text.
+_KEPT = ("fldChar", "drawing", "pict")
 _SIGNS = {"tab": marks.TAB, "ptab": marks.TAB, "noBreakHyphen": "-"}
 
 
@@ -62,6 +64,9 @@ class _Word:
                 paragraph.insert(0, self._run(label))
             if _is_gone(paragraph, w):
                 paragraph[:] = [child for child in paragraph if tag(child) != "pPr"]
+        for embedded in root.iter(f"{w}altChunk"):
+            embedded.tag = f"{w}p"
+            embedded[:] = [self._run("[embedded document, left out]")]
         for table in root.iter(f"{w}tbl"):
             table[:] = [row for row in _unwrapped(table) if row.find(f"{w}trPr/{w}del") is None]
 
@@ -128,8 +133,7 @@ class _Word:
             sign = self._sign(child, look)
             if sign:
                 children.append(self._text(sign))
-            # A field's start must stay, or its instructions would read as text.
-            if not sign or tag(child) == "fldChar":
+            if not sign or tag(child) in _KEPT:
                 children.append(child)
         run[:] = children
 
@@ -142,7 +146,9 @@ class _Word:
             return marks.marked(sign, look._replace(font=attribute(element, "font")))
         if name == "fldChar":
             return _form_answer(element)
-        return _SIGNS.get(name)
+        if name == "ruby":  # Japanese with its pronunciation above it
+            return "".join(text.text or "" for text in element.iterfind("{*}rubyBase//{*}t"))
+        return _drawn(element) if name in ("drawing", "pict") else _SIGNS.get(name)
 
     def _reference(self, margin: str, element: Element, author: str = "") -> str:
         numbers = self._numbers[margin]
@@ -200,6 +206,17 @@ def _with(look: Look, properties: Element | None) -> Look:
             case "rFonts":
                 look = look._replace(font=attribute(each, "ascii", look.font))
     return look
+
+
+def _drawn(drawing: Element) -> str | None:
+    """A mark for what anydoc passes over, or gives only the figures of."""
+    inside = {tag(each): each for each in drawing.iter()}
+    if "textpath" in inside:
+        return f"[lettering: {attribute(inside['textpath'], 'string')}]"
+    if "chart" in inside:
+        return "[chart]"
+    is_known = inside.keys() & {"blip", "imagedata", "txbxContent", "relIds"}
+    return None if is_known or tag(drawing) == "pict" else marks.picture()
 
 
 def _shifted(look: Look, half_points: str, text: str) -> Look:

@@ -1,5 +1,6 @@
 """Words with their positions on a page, to lines in which a table's columns stay apart."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class Word(NamedTuple):
     right: float
     level: float
     height: float
+    starts_cell: bool = False
 
 
 @dataclass
@@ -68,20 +70,28 @@ def laid_out(lines: Sequence[Sequence[Word]], earlier: Earlier = list) -> tuple[
 
 def _cells(line: Sequence[Word], order: int) -> Iterator[_Cell]:
     gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(line)]
-    # Justified text has wide spaces too, but all alike.
-    is_stretched = len(gaps) > 2 and max(gaps) < 1.3 * min(gaps)
-    is_stretched = is_stretched and not any(_AMOUNT.fullmatch(word.text) for word in line)
-    widest = _WIDEST_STRETCHED_SPACE if is_stretched else WIDEST_SPACE
-    cell = _Cell(*line[0], order)
+    widest = _widest_space(line, gaps)
+    cell = _Cell(*line[0][:5], order)
     for word, gap in zip(line[1:], gaps, strict=True):
         height = max(cell.height, word.height)
         is_far = gap > widest * height and not _is_between_sentences(cell, word, gap / height)
-        if is_far or abs(word.level - cell.level) > 0.8 * height:
+        if is_far or word.starts_cell or abs(word.level - cell.level) > 0.8 * height:
             yield cell
-            cell = _Cell(*word, order)
+            cell = _Cell(*word[:5], order)
         else:
             _extend(cell, word, gap)
     yield cell
+
+
+def _widest_space(line: Sequence[Word], gaps: list[float]) -> float:
+    """Justified text has wide spaces too, but all alike."""
+    if len(gaps) < 2 or max(gaps) > 1.3 * min(gaps):
+        return WIDEST_SPACE
+    if any(_AMOUNT.fullmatch(word.text) for word in line):
+        return WIDEST_SPACE
+    if max(gaps) < 1.02 * min(gaps) and all(w.text.islower() and len(w.text) > 2 for w in line[1:]):
+        return math.inf
+    return _WIDEST_STRETCHED_SPACE if len(gaps) > 2 else WIDEST_SPACE
 
 
 def _is_between_sentences(before: _Cell, after: Word, width: float) -> bool:

@@ -10,7 +10,8 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -23,6 +24,8 @@ _HYPHEN = "\ufffe\x02"
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*(?<=\S)[{_HYPHEN}]?|\S")
 _WORD = re.compile(r"(\S+) ?")
 _INNER_DIGIT = re.compile(r"(?<=.)\d(?=\D+$)")
+_SPACE_IN_PROSE = re.compile(r"(?<=[a-zа-яα-ω]) (?=[a-zа-яα-ω])")
+_USUAL_SPACE = 0.28
 _LINES_SAMPLED = 3
 _LINE_HEIGHT = 1.15
 # The level of a letter that does not run the page's way, as in a watermark or a margin's note.
@@ -87,10 +90,13 @@ class _Page:
         )
 
     def words(self, start: int, end: int) -> Iterator[Word]:
+        right = math.inf
         for found in _WORD.finditer(self.text, start, end):
             first = self._box(found.start())
+            starts_cell = first.left - right > _USUAL_SPACE * first.height and self._is_jump(found)
             last = self._box(found.end(1) - 1)
             box = _around(first, last)
+            right = box.right
             # A raised or lowered digit may be inside its word, as in H₂O or "m².".
             if not found[1].isalpha() and (inner := _INNER_DIGIT.search(found[1])):
                 last = self._box(found.start() + inner.start())
@@ -99,7 +105,17 @@ class _Page:
             elif abs(last.level - first.level) > 0.3 or (self._rules and self._crossing(box)):
                 yield from self._pieces(found)
             else:
-                yield Word(found[0], *box)
+                yield Word(found[0], *box, starts_cell)
+
+    def _is_jump(self, word: re.Match[str]) -> bool:
+        """In a tight table, cells differ from words only in that no space is typed between them."""
+        return self._types_spaces and raw.FPDFText_IsGenerated(self._letters, word.start() - 1) == 1
+
+    @cached_property
+    def _types_spaces(self) -> bool:
+        spaces = [found.start() for found in islice(_SPACE_IN_PROSE.finditer(self.text), 200)]
+        jumps = sum(raw.FPDFText_IsGenerated(self._letters, index) for index in spaces)
+        return jumps <= len(spaces) / 20
 
     def _pieces(self, word: re.Match[str]) -> Iterator[Word]:
         """A word of which a part is raised, lowered or struck out."""

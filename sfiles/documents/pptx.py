@@ -23,6 +23,9 @@ def read(file: File) -> Document:
         slide = changed[name] = _spelled_out(archive.xml(name))
         is_hidden = slide.attrib.pop("show", "1") in ("0", "false")
         for shapes in slide.iterfind("{*}cSld/{*}spTree"):
+            for index, shape in reversed(list(enumerate(shapes))):
+                if shape.find(".//{*}chart") is not None:
+                    shapes.insert(index, _text_box(slide, "[chart]"))
             shapes.insert(0, _text_box(slide, marks.slide(number, is_hidden)))
             shapes.extend(_text_box(slide, text) for text in _comments(archive, name))
         for notes in archive.linked(name, "notesSlide"):

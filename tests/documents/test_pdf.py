@@ -44,6 +44,16 @@ def test_a_table_keeps_its_columns_on_pages_without_its_heading():
         assert Pages(book).part(3, 0).text == "2 May | Pay |  | 70.00"
 
 
+def test_cells_that_nearly_touch_stay_apart():
+    tight = at(50, 700, "Item") + at(150, 700, "Debit") + at(177.5, 700, "Credit")
+    tight += at(50, 686, "Paid back") + at(177.5, 686, "70")
+    assert text_of(tight) == "Item | Debit | Credit\nPaid back |  | 70"
+
+
+def test_justified_prose_is_not_a_table():
+    assert text_of("20 Tw " + at(50, 700, "widely spaced words")) == "widely spaced words"
+
+
 def test_raised_lowered_and_struck_text():
     power = "BT /F 10 Tf 50 700 Td (10) Tj /F 6 Tf 4 Ts (3) Tj /F 10 Tf 0 Ts ( H) Tj "
     power += "/F 6 Tf -1 Ts (2) Tj /F 10 Tf 0 Ts (O) Tj ET "

@@ -83,6 +83,12 @@ def test_merged_cells_and_repeating_rows_keep_their_columns():
     assert text == "Item | Debit | Credit\nRefund |  | 70\nTea | 3 |"
 
 
+def test_what_the_library_would_drop_is_kept_or_marked():
+    ruby = f"<w:ruby><w:rt>{run('とう')}</w:rt><w:rubyBase>{run('東')}</w:rubyBase></w:ruby>"
+    read = word(paragraph(f"<w:r>{ruby}<w:drawing/></w:r>"), "<w:altChunk/>")
+    assert read.text == "東[picture]\n[embedded document, left out]"
+
+
 def test_rich_text():
     source = (
         rb"{\rtf1{\fonttbl{\f0 Arial;}{\f1 Symbol;}}{\header Top}{\strike 40} 35, 10{\super 3}, "
