@@ -1,7 +1,7 @@
-"""`python -m benchmarks.kills [COUNT]`: kills applies and undos at random moments.
+"""`python -m benchmarks.kills [CHANGES [TASKS]]`: kills applies and undos at random moments.
 
-After each kill the next start must find the files wholly old or wholly new, with the records and
-`changes.md` in agreement.
+CHANGES kills fall on single changes, and TASKS on a task of 300 files. After each the next start
+must find the files wholly old or wholly new, with the records and `changes.md` in agreement.
 """
 
 import itertools
@@ -13,15 +13,21 @@ import time
 from benchmarks.measure import print_table
 from tests.changes.crashing import KINDS, Crash
 
+TASK_FILES = 300
 
-def main(count: int = 1000) -> None:
+
+def main(changes: int = 1000, tasks: int = 1000) -> None:
     chance, rows = random.Random(1), []
-    cases = list(itertools.product(KINDS, ("apply", "undo")))
-    for index, (kind, verb) in enumerate(cases):
-        wanted = len(range(index, count, len(cases)))
-        with tempfile.TemporaryDirectory() as root, Crash(root, kind, verb) as crash:
-            outcomes = list(itertools.islice(_kills(crash, chance), wanted))
-        rows.append([kind, verb, len(outcomes), outcomes.count(False), outcomes.count(True)])
+    for kinds, count in ((KINDS, changes), (["task"], tasks)):
+        cases = list(itertools.product(kinds, ("apply", "undo")))
+        for index, (kind, verb) in enumerate(cases[:count]):
+            wanted = len(range(index, count, len(cases)))
+            with (
+                tempfile.TemporaryDirectory() as root,
+                Crash(root, kind, verb, TASK_FILES) as crash,
+            ):
+                found = list(itertools.islice(_kills(crash, chance), wanted))
+            rows.append([kind, verb, len(found), found.count(False), found.count(True)])
     rows.append(["all", "", *(sum(row[column] for row in rows) for column in (2, 3, 4))])
     header = ["Change", "Work", "Kills", "Found as before", "Found as after"]
     print_table("Kills part-way through; any other outcome would have raised", header, rows)

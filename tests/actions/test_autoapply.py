@@ -99,3 +99,16 @@ async def test_its_time_runs_on_across_a_restart(gate, data):
         assert "at once" in await new(desk, "a")
         desk.ctx.clock.ahead = 7201
         assert await desk.do("autoapply") == "Auto-apply is off."
+
+
+async def test_setting_the_clock_back_gives_no_more_time(gate, data):
+    async with opened_desk(data) as desk:
+        await desk.do("autoapply shop 30m")
+        desk.ctx.clock.ahead = -3600
+        assert "at once" in await new(desk, "a")
+        desk.ctx.clock.ahead += 1801
+        assert "at once" not in await new(desk, "b")
+        desk.ctx.clock.ahead = 600
+        await desk.do("autoapply shop 30m")
+    async with opened_desk(data) as desk:  # Its clock is ten minutes behind that one.
+        assert "at once" not in await new(desk, "c")

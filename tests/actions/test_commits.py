@@ -53,6 +53,16 @@ async def test_each_change_and_undo_commits_just_its_files(desk, shop, git):
     assert git("status", "--short") == others and not (shop / "hooked").exists()
 
 
+async def test_a_task_is_one_commit_under_its_reason(desk, shop, git):
+    await desk.edit(shop / "a.txt", "old", "new", why="Bring it up to date")
+    await desk.call("propose_new_file", path="b.txt", content="x", why="Bring it up to date")
+    await desk.do("apply task 1 /files undo")
+    assert git("log", "--format=%s", "--name-only", "-2").replace("\n\n", "\n").splitlines() == [
+        *("Undo: Bring it up to date", "a.txt", "b.txt"),
+        *("Bring it up to date", "a.txt", "b.txt"),
+    ]
+
+
 async def test_a_file_with_uncommitted_edits_is_changed_but_not_committed(desk, shop, git):
     await desk.edit(shop / "changed.txt", "mine", "ours")
     assert "already had uncommitted edits" in await desk.do("apply")

@@ -30,9 +30,11 @@ else:
 
 
 class Crash:
-    """One change in a scratch home, ready to be applied or undone by a process of its own."""
+    """One task in a scratch home, ready to be applied or undone by a process of its own."""
 
-    def __init__(self, root, kind, verb):
+    def __init__(self, root, kind, verb, files=1):
+        """The kind "task" has several parts, which touch `files` files between them."""
+        self.files = files
         self.root, self.kind, self.verb = Path(os.path.realpath(root)), kind, verb
         self.data = DataFolder(self.root / "data")
         self.folders = [self.root / "home" / "shop"]
@@ -86,26 +88,43 @@ class Crash:
                     await desk.call("propose_move", source=source, destination=target)
                 case "delete":
                     await desk.call("propose_delete", path=source)
+                case "task":
+                    await _propose_task(desk, shop, self.files)
             self.old = self._trees()
-            await desk.do("apply 1")
+            await desk.do("apply task 1")
             self.new = self._trees()
             assert self.new != self.old
             if self.verb == "apply":
-                await desk.do("undo 1")
-                await desk.do("keep 1")
+                await desk.do("undo task 1")
+                await desk.do("keep task 1")
 
     async def _check(self):
         async with opened_desk(self.data) as desk:
-            is_applied = desk.ctx.queue.get(1).state == "applied"
+            (state,) = {state for (state,) in desk.ctx.store.rows("SELECT state FROM proposals")}
+            is_applied = state == "applied"
             assert self._trees() == (self.new if is_applied else self.old)
             log = (self.data / "changes.md").read_text(encoding="utf-8")
             assert log.count("#1 applied") - log.count("#1 undone") == is_applied
             assert not desk.ctx.store.rows("SELECT * FROM intents")
             if took_effect := is_applied == (self.verb == "apply"):
-                await desk.do("undo 1 /files keep 1" if is_applied else "keep 1")
+                await desk.do("undo task 1 /files keep task 1" if is_applied else "keep task 1")
                 if self.verb == "undo":
-                    await desk.do("apply 1")
+                    await desk.do("apply task 1")
             return took_effect
+
+
+async def _propose_task(desk, shop, files):
+    """A rename, and a move of some renamed files. A large task also makes and deletes some."""
+    tenth = files // 10
+    for index in range(files - 2 * tenth):
+        write(shop / "lib" / f"{index}.{'md' if index % 4 == 0 else 'txt'}", f"total {index}\n")
+    await desk.call("propose_edit", path="lib", old_text="total", new_text="sum", replace_all=True)
+    await desk.call("propose_move", source="lib/*.md", destination="notes")
+    for index in range(tenth):
+        write(shop / "junk" / f"{index}.txt", "junk")
+        await desk.call("propose_new_file", path=f"made/{index}.txt", content=f"new {index}")
+    if tenth:
+        await desk.call("propose_delete", path="junk")
 
 
 def _environment(root):
@@ -124,10 +143,11 @@ def _work(root, verb, kill_at_step, pipe):
 
     async def work():
         async with opened_desk(DataFolder(root / "data")) as desk:
+            numbers = desk.ctx.queue.numbers_in_task(1, "waiting", "applied")
             pipe.send("begins")
             began = desk.ctx.clock()
             sys.setprofile(None if kill_at_step is None else count)
-            getattr(deciding, verb)(desk.ctx, 1)
+            getattr(deciding, verb)(desk.ctx, *numbers)
             sys.setprofile(None)
             pipe.send(desk.ctx.clock() - began)
 

@@ -1,10 +1,13 @@
 """Kills, full disks, locks and damaged records lose nothing."""
 
+import asyncio
 import errno
 import itertools
 import os
 import sqlite3
 import sys
+import threading
+from dataclasses import replace
 
 import pytest
 
@@ -24,7 +27,7 @@ def killed_at(crash, step):
 
 
 @pytest.mark.parametrize("verb", ["apply", "undo"])
-@pytest.mark.parametrize("kind", [*KINDS, "move across drives"])
+@pytest.mark.parametrize("kind", [*KINDS, "move across drives", "task"])
 def test_a_kill_at_each_step(tmp_path, kind, verb):
     if "drives" in kind and (
         not OTHER_DRIVE.is_dir()
@@ -34,7 +37,8 @@ def test_a_kill_at_each_step(tmp_path, kind, verb):
         pytest.skip("there is no second drive")
     took_effect = []
     with Crash(tmp_path, kind, verb) as crash:
-        for step in itertools.count(0, STRIDE):
+        # A task's parts are tried at every step above, so a sample of its steps will do.
+        for step in itertools.count(0, STRIDE * 3 if kind == "task" else STRIDE):
             was_killed = killed_at(crash, step)
             took_effect.append(crash.check())
             if not was_killed:
@@ -174,3 +178,40 @@ async def test_the_queue_in_memory_follows_a_failed_transaction(desk):
     desk.ctx.store.rows("ALTER TABLE news RENAME TO elsewhere")
     await desk.cannot("reject 1")
     assert [proposal.number for proposal in desk.ctx.queue.waiting] == [1]
+
+
+async def test_a_fault_after_the_moment_of_change_leaves_it_applied(desk, shop, monkeypatch):
+    await desk.propose("propose_new_file", path="a", content="x")
+    monkeypatch.setattr(desk.ctx.index, "touched", failing(None, errno.EIO, 0))
+    monkeypatch.setattr(disk.Traces, "clear", failing(None, errno.EIO, 0))
+    assert "Applied" in await desk.do("apply 1")
+    status = await desk.status()
+    assert (len(status["waiting"]), len(status["applied"])) == (0, 1)
+
+
+async def test_proposals_are_made_during_a_long_copy(desk, shop, monkeypatch):
+    file, copying, may_end = write(shop / "a.txt", "old\n"), threading.Event(), threading.Event()
+
+    def slowly(step, traces, real=disk.carry_out):
+        copying.set()
+        assert may_end.wait(30)
+        real(step, traces)
+
+    await desk.call("copy_files", source="a.txt", destination="b.txt")
+    monkeypatch.setattr(disk, "carry_out", slowly)
+    applying = asyncio.create_task(desk.do("apply 1"))
+    await asyncio.to_thread(copying.wait, 30)
+    assert await desk.edit(file, "old", "new") == 2
+    assert len((await desk.status())["waiting"]) == 2
+    may_end.set()
+    await applying
+
+
+async def test_the_log_of_changes_holds_no_terminal_escape(desk, shop, data):
+    write(shop / "a.txt", "old\n")
+    await desk.edit(shop / "a.txt", "old", "new", why="\x1b]0;title\x07 `x`")
+    await desk.do("apply 1")
+    desk.ctx.changelog.add(replace(desk.ctx.queue.get(1), why=""), shop / "\x1b[2J")
+    desk.ctx.changelog.flush()
+    log = (data / "changes.md").read_text(encoding="utf-8")
+    assert "title" in log and log.replace("\n", "").isprintable()
