@@ -5,15 +5,18 @@ must find the files wholly old or wholly new, with the records and `changes.md` 
 """
 
 import itertools
+import multiprocessing
 import random
 import sys
 import tempfile
 import time
 
 from benchmarks.measure import print_table
-from tests.changes.crashing import KINDS, Crash
+from tests.changes.crashing import KINDS, PROCESSES, Crash
 
 TASK_FILES = 300
+# A fork of this process has every import and cache warm.
+_PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else PROCESSES
 
 
 def main(changes: int = 1000, tasks: int = 1000) -> None:
@@ -37,7 +40,7 @@ def _kills(crash: Crash, chance: random.Random):
     """Yields whether the work took effect. A kill that came after the work does not count."""
     seconds = 1.0
     while True:
-        process, pipe = crash.start()
+        process, pipe = crash.start(processes=_PROCESSES)
         pipe.recv()
         time.sleep(chance.uniform(0, seconds))
         process.kill()

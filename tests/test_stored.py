@@ -1,27 +1,27 @@
 """Each folder in `stored/` was made by a release, and must keep opening whole. Never edit one."""
 
+import asyncio
+import itertools
 import shutil
-import sqlite3
-from contextlib import closing
+import sys
 from pathlib import Path
 
-from sfiles.base.locations import DataFolder
-from tests.rig import opened_desk, tree_of
+import pytest
 
-MADE_IN = "/srv/example"
+from sfiles.base.locations import DataFolder
+from sfiles.base.store import Store
+from sfiles.changes.queue import Queue
+from tests.changes.crashing import PROCESSES, killing_at
+from tests.rig import Clock, opened_desk, tree_of
+from tests.stored.make import MADE_IN, relocate
+
+WAITING = "edit edit edit edit new edit copy move delete folder form run"
 
 
 def unpacked(version, root):
-    """The stored paths are absolute, so they are pointed at the copy."""
     shutil.copytree(Path(__file__).parent / "stored" / version, root, dirs_exist_ok=True)
-    data, moved = DataFolder(root / "data"), (MADE_IN, root.as_posix())
-    rules = data / "folders.toml"
-    rules.write_text(rules.read_text(encoding="utf-8").replace(*moved), encoding="utf-8")
-    with closing(sqlite3.connect(data / "state.db")) as db, db:
-        columns = [(table, "record") for table in ("proposals", "news", "runs", "handoffs")]
-        for table, column in [*columns, ("proposals", "summary"), ("facts", "value")]:
-            db.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", moved)
-    return data
+    relocate(root / "data", MADE_IN, root.as_posix())
+    return DataFolder(root / "data")
 
 
 async def test_format_1(home):
@@ -49,3 +49,51 @@ async def test_format_1(home):
         )
         assert files["a.txt"].startswith(b"caf\xe9 one\r\ntwo\r\n") and files["gone.txt"] == b"gone"
         assert await desk.propose("propose_new_file", path="next.txt", content="x") == 12
+
+
+@pytest.mark.parametrize(("version", "later"), [("1-waiting", "")])
+async def test_every_kind_that_waits_can_be_applied_and_undone(home, version, later):
+    data, shop = unpacked(version, home.parent), home / "shop"
+    async with opened_desk(data) as desk:
+        assert desk.ctx.notices == ["Work on #11 was cut off and has been taken back."]
+        before, waiting = tree_of(shop), (await desk.status())["waiting"]
+        assert [change["kind"] for change in waiting] == f"{WAITING} {later}".split()
+        assert not any(change["stale"] for change in waiting)
+        assert "+deux" in await desk.do("pending")
+        assert "builds on" in await desk.cannot("apply 6")
+        await desk.do("apply all")
+        files = tree_of(shop)
+        assert files["a.txt"] == b"caf\xe9 au lait\r\n1\r\ndeux\r\nor or\r\n"
+        assert files["new/long.txt"].decode() == "1st\n" + "é\n" * 900
+        assert {"copy/c.txt", "far/tree/deep/d.txt", "empty", "form-filled.pdf"} <= files.keys()
+        assert "junk" not in files
+        await desk.do("undo 4-14 16-19" if later else "undo 4-14")
+        assert tree_of(shop) == before
+        await desk.do("undo 1-3")
+        assert {"gone.txt", "old/b.txt"} <= tree_of(shop).keys()
+        assert b"one" in (shop / "a.txt").read_bytes()
+
+
+def migrate(root, step):
+    data = DataFolder(root / "data")
+    with killing_at(step):
+        Queue(Store(data / "state.db"), data, Clock())
+
+
+def test_the_migration_survives_a_kill(home):
+    async def opened(data):
+        async with opened_desk(data) as desk:
+            return [desk.ctx.queue.get(number) for number in range(1, 16)]
+
+    root, found = home.parent / "copy", []
+    for step in itertools.count(0, 11 if sys.platform == "win32" else 3):
+        shutil.rmtree(root, ignore_errors=True)
+        data = unpacked("1-waiting", root)
+        process = PROCESSES.Process(target=migrate, args=(root, step))
+        process.start()
+        process.join()
+        assert process.exitcode in (0, 9, -9)
+        found.append(asyncio.run(opened(data)))
+        if process.exitcode == 0:
+            break
+    assert len(found) > 3 and all(proposals == found[-1] for proposals in found)

@@ -4,11 +4,12 @@ The tests kill before each call that touches the disk; `benchmarks.kills` kills 
 """
 
 import asyncio
+import itertools
 import multiprocessing
 import os
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -19,7 +20,7 @@ from tests.rig import opened_desk, tree_of, write
 KINDS = ("edit", "hard link", "new", "copy", "move", "delete")
 OTHER_DRIVE = Path("/dev/shm")
 _DISK_CALLS = {"replace", "rename", "link", "unlink", "mkdir", "rmdir", "fsync", "write"}
-_DISK_CALLS |= {"truncate", "execute", "commit"}
+_DISK_CALLS |= {"truncate", "execute", "executescript", "commit"}
 _PADDING = "padding\n" * 12_000  # more than one buffer, so that a write in place can be torn
 
 if sys.platform == "win32":
@@ -51,10 +52,10 @@ class Crash:
     def __exit__(self, *_):
         self._stack.close()
 
-    def start(self, kill_at_step=None):
+    def start(self, kill_at_step=None, processes=PROCESSES):
         """Returns the process, and a pipe that says when the work begins and how long it took."""
-        ours, theirs = PROCESSES.Pipe()
-        process = PROCESSES.Process(target=_work, args=(self.root, self.verb, kill_at_step, theirs))
+        ours, theirs = processes.Pipe()
+        process = processes.Process(target=_work, args=(self.root, self.verb, kill_at_step, theirs))
         process.start()
         theirs.close()
         return process, ours
@@ -131,24 +132,32 @@ def _environment(root):
     return {"HOME": str(root / "home"), "USERPROFILE": str(root / "home")}
 
 
-def _work(root, verb, kill_at_step, pipe):
-    os.environ.update(_environment(root))
-    steps = iter(range(10**9))
+@contextmanager
+def killing_at(step):
+    """Kills this process just before that call to the disk, counted from 0. None never does."""
+    steps = itertools.count()
 
     def count(frame, event, function):
         if event == "c_call" and function.__name__ in _DISK_CALLS:
             is_text = isinstance(getattr(function, "__self__", None), str)
-            if not is_text and next(steps) == kill_at_step:
+            if not is_text and next(steps) == step:
                 os.kill(os.getpid(), 9)
+
+    sys.setprofile(None if step is None else count)
+    yield
+    sys.setprofile(None)
+
+
+def _work(root, verb, kill_at_step, pipe):
+    os.environ.update(_environment(root))
 
     async def work():
         async with opened_desk(DataFolder(root / "data")) as desk:
             numbers = desk.ctx.queue.numbers_in_task(1, "waiting", "applied")
             pipe.send("begins")
             began = desk.ctx.clock()
-            sys.setprofile(None if kill_at_step is None else count)
-            getattr(deciding, verb)(desk.ctx, *numbers)
-            sys.setprofile(None)
+            with killing_at(kill_at_step):
+                getattr(deciding, verb)(desk.ctx, *numbers)
             pipe.send(desk.ctx.clock() - began)
 
     asyncio.run(work())
