@@ -91,6 +91,8 @@ class Queue:
             others += [proposal] if proposal.state == "waiting" else []
             self.waiting = tuple(sorted(others, key=lambda other: other.number))
             self._states[proposal.number] = proposal.state
+            if len(self._states) > 4 * MOST_WAITING:
+                self._states = {other.number: other.state for other in (*self.waiting, proposal)}
         return proposal
 
     def _write(self, proposal: Proposal, turn: str) -> None:
@@ -116,10 +118,10 @@ class Queue:
         return proposal
 
     def state_of(self, number: int) -> State:
-        if number not in self._states:
+        if number not in (states := self._states):
             ((state,),) = self._store.rows("SELECT state FROM proposals WHERE number = ?", number)
-            self._states.setdefault(number, state)
-        return self._states[number]
+            return states.setdefault(number, state)
+        return states[number]
 
     def numbers_in_task(self, task: int, *states: State) -> tuple[int, ...]:
         query = "SELECT number, state FROM proposals WHERE task = ? ORDER BY number"

@@ -23,6 +23,7 @@ from sfiles.base.display import one_line
 from sfiles.base.events import Event
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
+from sfiles.cli import heap
 
 _REFRESH_SECONDS = 2.0
 Script = Callable[[Context], Awaitable[None]]
@@ -98,7 +99,7 @@ async def run_server(data: DataFolder, granted: Sequence[str], port: int | None)
 async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
     """The server, the indexer and the watches on hand-edited files and the loaded model."""
     ctx.is_app = True
-    _share_one_heap()
+    heap.share_one()
     for notice in ctx.notices:
         ctx.events.publish("notice", notice)
     for slow in ("sfiles.server.http", "sfiles.actions.user.chat"):
@@ -151,8 +152,7 @@ async def _keep_fresh(ctx: Context) -> None:
     while True:
         await asyncio.sleep(_REFRESH_SECONDS)
         try:
-            await asyncio.to_thread(ctx.refresher.refresh)
-            await asyncio.to_thread(ctx.tool_groups.update_preset)  # Notes are edited by hand too.
+            await asyncio.to_thread(_refresh, ctx)
             reported = ""
         except Exception as fault:
             notice = f"Edits to the settings may not be in force: {fault!r}. See sfiles.log."
@@ -161,20 +161,16 @@ async def _keep_fresh(ctx: Context) -> None:
                 ctx.events.publish("notice", reported := notice)
 
 
+def _refresh(ctx: Context) -> None:
+    ctx.refresher.refresh()
+    ctx.tool_groups.update_preset()  # Notes are edited by hand too.
+    heap.give_back()
+
+
 async def _follow_model(ctx: Context) -> None:
     while True:
         await ctx.model_watch.look()
         await asyncio.sleep(_REFRESH_SECONDS)
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps its peak size, so memory would creep up all day."""
-    if sys.platform == "linux":
-        import ctypes
-
-        most_arenas = -8  # M_ARENA_MAX
-        with suppress(AttributeError):
-            ctypes.CDLL(None).mallopt(most_arenas, 1)
 
 
 def _on_signals(stop: Callable[[], object]) -> None:
