@@ -38,18 +38,27 @@ def main(changes: int = 1000, tasks: int = 1000) -> None:
 
 def _kills(crash: Crash, chance: random.Random):
     """Yields whether the work took effect. A kill that came after the work does not count."""
-    seconds = 1.0
-    while True:
+    seconds = 0.0
+    for turn in itertools.count():
         process, pipe = crash.start(processes=_PROCESSES)
         pipe.recv()
-        time.sleep(chance.uniform(0, seconds))
-        process.kill()
+        if turn % 50 == 0:  # A whole run is timed, so that kills fall on its end too.
+            seconds = pipe.recv()
+        else:
+            time.sleep(chance.uniform(0, seconds * 1.2))
+            process.kill()
         process.join()
         took_effect = crash.check()
-        try:
-            seconds = pipe.recv()
-        except (EOFError, OSError):
+        if turn % 50 and not _has_ended(pipe):
             yield took_effect
+
+
+def _has_ended(pipe) -> bool:
+    try:
+        pipe.recv()
+    except (EOFError, OSError):
+        return False
+    return True
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from sfiles.lmstudio.logs import plugin_log
 from sfiles.lmstudio.plugins import plugin_of
 
 
-@stored
+@stored("Handoff", "folder written goal tried next_step")
 @dataclass(frozen=True)
 class Handoff:
     folder: Path

@@ -17,7 +17,7 @@ from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 
 
-@stored
+@stored("News", "text run handoff")
 @dataclass(frozen=True)
 class News:
     """A `text`, the result of a `run`, or a `handoff`, whose facts are gathered when it is told."""

@@ -61,6 +61,11 @@ class Proposed:
         return ()
 
     @property
+    def particulars(self) -> dict[str, object]:
+        """Its own keys in `status --json`."""
+        return {"sources": list(map(str, self.sources))} if self.sources else {}
+
+    @property
     def subject(self) -> str:
         return show_path(self.path)
 

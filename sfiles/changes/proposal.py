@@ -42,6 +42,10 @@ class Launch(Proposed):
     def subject(self) -> str:
         return f"{self.name} in {show_path(self.path)}"
 
+    @property
+    def particulars(self) -> dict[str, object]:
+        return {"command": self.shown}
+
     def show(self, sides: Sequence[Sides]) -> Shown:
         return Shown(text=self.shown)
 

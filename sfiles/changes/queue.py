@@ -63,18 +63,19 @@ class Queue:
             number = self._store.run("INSERT INTO proposals VALUES (NULL, '', 0, '', '', 0)")
             with suppress(OSError):
                 self._counter.write_text(str(number), encoding="ascii")
-            return self.save(replace(draft, number=number, proposed_at=self._clock()))
+            ((highest,),) = self._store.rows("SELECT max(task) FROM proposals")
+            task = draft.task or highest + 1
+            return self.save(replace(draft, number=number, task=task, proposed_at=self._clock()))
 
-    def task_for(self, draft: Proposal) -> int:
-        """It joins those with the same reason, or with none those made just before it."""
+    def task_to_join(self, why: str) -> int:
+        """That of changes with the same reason or, with none, of those just made. Else 0."""
         recent = self._clock() - TOGETHER_SECONDS
         automatic = [p for p in self.decided(1) if p.is_automatic and p.state == "applied"]
-        for other in () if draft.launch else (*reversed(self.changes), *automatic):
-            is_lasting = bool(draft.why) and other.state == "waiting"
-            if _same_words(other.why, draft.why) and (is_lasting or other.proposed_at > recent):
+        for other in (*reversed(self.changes), *automatic):
+            is_lasting = bool(why) and other.state == "waiting"
+            if _same_words(other.why, why) and (is_lasting or other.proposed_at > recent):
                 return other.task
-        ((highest,),) = self._store.rows("SELECT coalesce(max(task), 0) FROM proposals")
-        return int(highest) + 1
+        return 0
 
     def move(self, proposals: Sequence[Proposal], state: State) -> list[Proposal]:
         """Those that are decided together have the same time."""
@@ -204,8 +205,4 @@ def summary_of(proposal: Proposal) -> dict[str, Any]:
         summary["backup"] = proposal.backup and str(proposal.backup)
     if len(paths := proposal.paths) > 1:
         summary["paths"] = list(map(str, paths))
-    if sources := proposal.proposed.sources:
-        summary["sources"] = list(map(str, sources))
-    if proposal.launch:
-        summary["command"] = proposal.launch.shown
-    return summary
+    return summary | proposal.proposed.particulars

@@ -22,7 +22,7 @@ _DRAFT = 2**62  # stands for the number that a draft does not have yet
 
 
 class _Verdict(NamedTuple):
-    grounds: object
+    inputs: object
     signatures: dict[Path, object]
     fault: str
 
@@ -73,14 +73,14 @@ class Staging:
         if fault := self.why_orphaned(proposal):
             return fault
         parents = self.parents_of(proposal)
-        grounds = self.gate.rules.all, real(proposal.path), [parent.number for parent in parents]
+        inputs = self.gate.rules.all, real(proposal.path), [parent.number for parent in parents]
         known = self._verdicts.get(proposal.number)
-        if not (known and known.grounds == grounds and are_unchanged(known.signatures)):
+        if not (known and known.inputs == inputs and are_unchanged(known.signatures)):
             if len(self._verdicts) > 2 * len(self._queue.waiting):
                 self._verdicts.clear()
             workspace = self._staged([*parents, proposal])
             fault = workspace.faults.get(proposal.number, "")
-            known = self._verdicts[proposal.number] = _Verdict(grounds, workspace.signatures, fault)
+            known = self._verdicts[proposal.number] = _Verdict(inputs, workspace.signatures, fault)
         return known.fault
 
     def why_orphaned(self, proposal: Proposal) -> str:

@@ -38,7 +38,7 @@ _ESBUILD_OPTIONS = (
 )
 
 
-@stored
+@stored("Plugin", "owner name")
 @dataclass(frozen=True)
 class Plugin:
     """The names come from a file that a model can edit, and become part of a path."""
@@ -62,7 +62,7 @@ class Plugin:
         return data / "installs" / self.owner / self.name
 
 
-@stored
+@stored("Installed", "plugin version before after left_out missing_packages")
 @dataclass(frozen=True)
 class Installed:
     plugin: Plugin

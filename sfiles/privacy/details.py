@@ -22,7 +22,7 @@ from sfiles.privacy.labels import (
     headed_cells,
     label_in,
 )
-from sfiles.privacy.normalising import SHORTEST, core, cores, plain
+from sfiles.privacy.normalising import SHORTEST, normal_form, normal_forms, plain
 
 
 def _keeping(characters: str) -> bytes:
@@ -103,7 +103,7 @@ _NAME_IN_CODE = re.compile(rb"[a-z_.-]+\d{1,3}(?:[_.-][a-z_.-]+)?|[\d.:/-]+|\w+:
 
 
 def details(page: str) -> dict[bytes, str]:
-    """The core of each detail in `page`, with its kind."""
+    """The normal form of each detail in `page`, with its kind."""
     if "[#" in page:
         page = _FORM_MARKER.sub(": ", _FORM_JOINT.sub(r"\1-", page))
     text = plain(unquote(page) if "%40" in page else page)
@@ -116,7 +116,7 @@ def details(page: str) -> dict[bytes, str]:
         *headed_cells(text, shape),
         *_emails(text),
     )
-    kept = zip(cores([detail for _, detail in found]), found, strict=True)
+    kept = zip(normal_forms([detail for _, detail in found]), found, strict=True)
     return {each: kind for each, (kind, _) in kept if len(each) >= SHORTEST}
 
 
@@ -138,7 +138,7 @@ def _numbers(text: bytes, shape: bytes) -> Found:
             if layout == "american":
                 yield PHONE, written[2:] if written[1] in b" .-" else written.lstrip(b"(0")
             elif layout == "international":
-                yield PHONE, _COUNTRY_CODE.sub(b"", core(written))
+                yield PHONE, _COUNTRY_CODE.sub(b"", normal_form(written))
             elif layout == "id":
                 yield ID, written
             else:
@@ -158,7 +158,7 @@ def _layouts(shape: bytes) -> list[tuple[str | None, int, int]]:
 def _other(text: bytes, start: int, end: int) -> Found:
     """Where the layout does not tell, a checksum, a label or the length may."""
     written, before = text[start:end], text[max(0, start - LABEL_REACH) : start]
-    number, label = core(written), label_in(before)
+    number, label = normal_form(written), label_in(before)
     if _is_card(number):
         yield CARD, number
     elif label and label != PHONE:

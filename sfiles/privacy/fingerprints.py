@@ -36,7 +36,7 @@ class Checker:
     def check(self, text: str) -> list[str]:
         """The kinds of recorded detail that `text` holds."""
         from sfiles.privacy.labels import KINDS
-        from sfiles.privacy.normalising import possible_cores
+        from sfiles.privacy.normalising import possible_normal_forms
 
         if not (key := self._key()):
             if self.count():
@@ -45,7 +45,7 @@ class Checker:
                     "Run: sfiles privacy clear",
                 )
             return []
-        wanted, cutoff = list(set(map(_hasher(key), possible_cores(text)))), self._cutoff()
+        wanted, cutoff = list(set(map(_hasher(key), possible_normal_forms(text)))), self._cutoff()
         # As numbers, the log's digests can be compared in bulk.
         numbers = set(_as_numbers(b"".join(wanted)))
         # The log is read first: what leaves it meanwhile is in the database by then.
@@ -118,8 +118,8 @@ class Fingerprints(Checker):
         try:
             digest = _hasher(self._key() or self._new_key())
             by_kind: dict[str, list[bytes]] = {}
-            for core, kind in found.items():
-                by_kind.setdefault(kind, []).append(digest(core))
+            for normal_form, kind in found.items():
+                by_kind.setdefault(kind, []).append(digest(normal_form))
             # The newline comes first, so that a line cut short by a crash spoils no other.
             lines = "".join(
                 f"\n{self._clock():.0f}\t{kind}\t{b''.join(digests).hex()}"
@@ -161,9 +161,9 @@ class Fingerprints(Checker):
 def _hasher(key: bytes) -> Callable[[bytes], bytes]:
     keyed = blake2s(key=key, digest_size=_DIGEST_BYTES)
 
-    def digest(core: bytes) -> bytes:
+    def digest(normal_form: bytes) -> bytes:
         state = keyed.copy()
-        state.update(core)
+        state.update(normal_form)
         return state.digest()
 
     return digest

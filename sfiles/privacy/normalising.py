@@ -1,4 +1,4 @@
-"""Brings every spelling of a detail to one form, its *core*.
+"""Brings every spelling of a detail to one form, its normal form.
 
 That is its last 32 ASCII letters and digits, in lower case, so spacing and punctuation fall away.
 """
@@ -26,17 +26,17 @@ def plain(text: str) -> bytes:
     return text.encode("latin-1", "replace")
 
 
-def core(detail: bytes) -> bytes:
+def normal_form(detail: bytes) -> bytes:
     return detail.translate(_LOWER, _PUNCTUATION)[-_LONGEST:]
 
 
-def cores(details: list[bytes]) -> list[bytes]:
-    """The core of each, in half the time. No detail holds a line break."""
+def normal_forms(details: list[bytes]) -> list[bytes]:
+    """The normal form of each, in half the time. No detail holds a line break."""
     lines = b"\n".join(details).translate(_LOWER, _PUNCTUATION.replace(b"\n", b""))
     return [line[-_LONGEST:] for line in lines.split(b"\n")] if details else []
 
 
-def possible_cores(text: str) -> Iterator[bytes]:
+def possible_normal_forms(text: str) -> Iterator[bytes]:
     """Of every stretch that starts and ends where a run of letters or of digits does."""
     for reading in _readings(text):
         stretches: list[bytes] = []

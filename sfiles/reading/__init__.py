@@ -1,1 +1,1 @@
-"""Listing, paging, documents and content search, as text that is ready for a small model."""
+"""Listings, pages and table queries, as text that is ready for a small model."""

@@ -10,7 +10,7 @@ from sfiles.base.store import Store
 from sfiles.privacy.details import details
 from sfiles.privacy.fingerprints import Checker, Fingerprints
 from sfiles.privacy.labels import ACCOUNT, CARD, EMAIL, ID, KEY, PHONE
-from sfiles.privacy.normalising import possible_cores
+from sfiles.privacy.normalising import possible_normal_forms
 
 DAY = 24 * 3600
 ADDRESS = "jane.doe@example.org"
@@ -133,7 +133,11 @@ def test_a_detail_matches_however_it_is_written(shown, kind, repeats):
     for page in (shown, f"11|x\n12|{shown}\n13|y", f"a.txt:12: {shown}"):
         known = details(page)
         for text in (shown, *repeats):
-            assert {known[core] for core in possible_cores(text) if core in known} == {kind}, text
+            assert {
+                known[normal_form]
+                for normal_form in possible_normal_forms(text)
+                if normal_form in known
+            } == {kind}, text
 
 
 @pytest.mark.parametrize("line", ORDINARY.strip().splitlines(), ids=lambda line: line[:12])
@@ -178,7 +182,7 @@ def test_a_detail_is_found_in_a_long_text(prints, restart):
 @settings(max_examples=60, deadline=None, database=None)
 @given(st.text(st.sampled_from("0149 -+().@%&#;\\uxAZaé٣²\n\udc80"), max_size=60))
 def test_any_text_holds_the_details_that_were_found_in_it(text):
-    assert set(details(text)) <= set(possible_cores(text))
+    assert set(details(text)) <= set(possible_normal_forms(text))
 
 
 def test_near_misses_do_not_match(prints):

@@ -88,19 +88,15 @@ class Proposals:
             warnings=draft.warnings + call.warnings,
             hold=call.hold,
         )
+        is_change = not draft.launch
         with self.lock:
             self.queue.require_room()
-            draft = replace(draft, task=self.queue.task_for(draft))
-            if not draft.launch:
-                draft = self.staging.examined(draft)
-                if rejected := self._decided_before(draft, "rejected"):
-                    warning = f"The user rejected this same change as #{rejected.number}."
-                    draft = replace(draft, warnings=(*draft.warnings, warning))
+            draft = self._examined(draft) if is_change else draft
             for other in self.queue.waiting:
                 if other.is_same_as(draft) and not self.why_stale(other):
                     return already_waiting(other)
             proposal = self.queue.add(draft)
-        outcome = self._save_note(proposal) or self._auto_apply(proposal)
+        outcome = (self._save_note(proposal) or self._auto_apply(proposal)) if is_change else ""
         if is_waiting := self.queue.state_of(proposal.number) == "waiting":
             self.events.publish("proposal", f"Proposed {proposal}")
         return Reply(proposal_reply(proposal, remark, outcome, is_waiting))
@@ -124,13 +120,20 @@ class Proposals:
         finally:
             self.applier.lock.release()
 
+    def _examined(self, draft: Proposal) -> Proposal:
+        draft = self.staging.examined(replace(draft, task=self.queue.task_to_join(draft.why)))
+        if rejected := self._decided_before(draft, "rejected"):
+            warning = f"The user rejected this same change as #{rejected.number}."
+            return replace(draft, warnings=(*draft.warnings, warning))
+        return draft
+
     def _decided_before(self, draft: Proposal, state: State) -> Proposal | None:
         decided = (p for p in self.queue.decided(_RECENT) if p.state == state)
         return next((p for p in decided if p.request == draft.request or p.is_same_as(draft)), None)
 
     def _save_note(self, proposal: Proposal) -> str:
         """Empty unless all that it does is write notes in the memory folder."""
-        if proposal.launch or not proposal.change.is_text or not self.memory.folder():
+        if not proposal.change.is_text or not self.memory.folder():
             return ""
         try:
             steps = self.staging.staged(proposal).steps
@@ -152,7 +155,7 @@ class Proposals:
         return self.applier.apply([replace(proposal, is_automatic=True)])
 
     def _auto_apply(self, proposal: Proposal) -> str:
-        if proposal.launch or not self.auto.covering(proposal.path):
+        if not self.auto.covering(proposal.path):
             return ""
         grant = next(root for root in self.gate.rules.roots if within(proposal.path, root))
         try:

@@ -72,13 +72,14 @@ def _parts_of(ctx: Context, verb: str, task: int) -> tuple[int, ...]:
     states, lacking = _TASK_STATES[verb]
     if not (numbers := ctx.queue.numbers_in_task(task, *states)):
         raise Refusal(f"No part of task {task} {lacking}.")
-    if verb == "apply" and ctx.queue.get(numbers[0]).launch:
-        raise _needs_number(numbers[0])
-    return numbers
+    return _without_runs(ctx, verb, numbers)
 
 
-def _needs_number(run: int) -> Refusal:
-    return Refusal("A run always needs its number.", f"Write: apply {run}")
+def _without_runs(ctx: Context, verb: str, unnamed: Sequence[int]) -> tuple[int, ...]:
+    """`all`, a task or a range may reject a run, but never starts one."""
+    if chosen := tuple(n for n in unnamed if verb != "apply" or not ctx.queue.get(n).launch):
+        return chosen
+    raise Refusal("A run always needs its number.", f"Write: apply {unnamed[0]}")
 
 
 def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
@@ -93,9 +94,7 @@ def _inferred_numbers(ctx: Context, command: Command) -> tuple[int, ...]:
         raise Refusal(
             f"Several are waiting: {numbers}.", f"Give a number, or `{command.verb} all`."
         )
-    if chosen := tuple(p.number for p in waiting if not p.launch or command.verb == "reject"):
-        return chosen
-    raise _needs_number(waiting[0].number)
+    return _without_runs(ctx, command.verb, [proposal.number for proposal in waiting])
 
 
 def _inferred_folder(ctx: Context, command: Command) -> str:
@@ -119,8 +118,8 @@ def _steps(ctx: Context, command: Command, cwd: Path) -> Iterator[Callable[[], s
     }
 
     def decide_one(number: int) -> str:
-        if command.verb == "apply" and number in command.implied and ctx.queue.get(number).launch:
-            raise _needs_number(number)
+        if number in command.implied:
+            _without_runs(ctx, command.verb, [number])
         return decide[command.verb](ctx, number)
 
     if command.task is not None:

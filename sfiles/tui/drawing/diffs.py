@@ -17,7 +17,7 @@ from sfiles.tui.drawing.pages import Part
 from sfiles.tui.drawing.text import cuts_between_words, fitted, path_line, spread, styled
 
 OLD, NEW = 0, 1
-_SIGNS, _GROUNDS, _INKS = "-+", ("removed", "added"), ("bad", "good")
+_SIGNS, _BACKGROUNDS, _INKS = "-+", ("removed", "added"), ("bad", "good")
 _ENDS = {"\r\n": "␍␊", "\n": "␊", "\r": "␍", "": " (no line end)"}
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u2800\u3164]")
 _PARTNER_REACH = 8
@@ -167,9 +167,9 @@ class DiffPage(Part):
     def _wrapped(
         self, line: _Line, side: int, numbers: list[int | None], width: int
     ) -> Sequence[Text]:
-        sign, ink, ground = " ", "faint", ""
+        sign, ink, background = " ", "faint", ""
         if not line.code.same:
-            sign, ink, ground = _SIGNS[side], _INKS[side], _GROUNDS[side]
+            sign, ink, background = _SIGNS[side], _INKS[side], _BACKGROUNDS[side]
         gutter = " " + "".join(f"{'' if n is None else n + 1:>{self._digits}} " for n in numbers)
         text = self._text(line, side)
         edges = cuts_between_words(text.plain, width - len(gutter) - 2)
@@ -177,7 +177,7 @@ class DiffPage(Part):
         def row(part: int) -> Text:
             margin = f"{'↪ ':>{len(gutter)}}" if part else gutter
             piece = text[edges[part] : edges[part + 1]] if len(edges) > 2 else text
-            return fitted(styled((f"{margin}{sign} ", ink), piece), width, ground)
+            return fitted(styled((f"{margin}{sign} ", ink), piece), width, background)
 
         return _Rows(len(edges) - 1, row)
 
@@ -196,7 +196,7 @@ class DiffPage(Part):
                 old, new = (partner, raw) if side else (raw, partner)
                 changed = syntax.changed_words(_spelled(old), _spelled(new))[side]
                 for start, stop in changed:
-                    text.stylize(f"{_GROUNDS[side]}.word", start, stop)
+                    text.stylize(f"{_BACKGROUNDS[side]}.word", start, stop)
         text = folding.folded(text, changed, self._context)
         if hidden := hidden_characters(raw.removesuffix(end)):
             text.highlight_words(hidden, "warn.badge")

@@ -56,29 +56,29 @@ def console_for(theme: Theme, no_color: bool, true_colour: bool) -> Console:
 
 def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:
     variables = theme.to_color_system().generate()
-    ground, ink, primary, secondary, accent, good, warn, bad = (
+    background, ink, primary, secondary, accent, good, warn, bad = (
         Color.parse(variables[name])
         for name in "background foreground primary secondary accent success warning error".split()  # noqa: SIM905
     )
 
     def pen(colour: Color, **more: bool) -> Style:
         # Some themes' colours are meant for backgrounds, and are too faint as text.
-        is_faint = abs(colour.brightness - ground.brightness) < 0.3
+        is_faint = abs(colour.brightness - background.brightness) < 0.3
         chosen = colour.blend(ink, 0.4) if is_faint else colour
         return Style(color=chosen.rich_color, bold=more.get("bold"), italic=more.get("italic"))
 
     def wash(colour: Color, strength: float) -> Style:
-        return Style(bgcolor=ground.blend(colour, strength).rich_color)
+        return Style(bgcolor=background.blend(colour, strength).rich_color)
 
     def badge(colour: Color) -> Style:
-        return Style(color=ground.rich_color, bgcolor=colour.rich_color, bold=True)
+        return Style(color=background.rich_color, bgcolor=colour.rich_color, bold=True)
 
-    muted = ground.blend(ink, 0.62 if theme.dark else 0.7)
+    muted = background.blend(ink, 0.62 if theme.dark else 0.7)
     green, red = Color.parse("#2ea84f"), Color.parse("#f0484f")
     emphasis = Style(bold=True, underline=True) if no_color else Style()
     return {
         "muted": pen(muted),
-        "faint": Style(color=ground.blend(ink, 0.4 if theme.dark else 0.5).rich_color),
+        "faint": Style(color=background.blend(ink, 0.4 if theme.dark else 0.5).rich_color),
         "strong": Style(bold=True),
         "plain": Style(),
         "quote": pen(secondary, italic=True),

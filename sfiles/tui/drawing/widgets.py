@@ -72,9 +72,9 @@ class Canvas(Widget):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        line, ground = self._lines[y] if y < len(self._lines) else Text(), self.rich_style
-        segments = Segment.apply_style(line.render(self.host.palette), ground)
-        return Strip(segments).adjust_cell_length(self.size.width, ground)
+        line, background = self._lines[y] if y < len(self._lines) else Text(), self.rich_style
+        segments = Segment.apply_style(line.render(self.host.palette), background)
+        return Strip(segments).adjust_cell_length(self.size.width, background)
 
     def on_show(self) -> None:
         with self.host.catching():
