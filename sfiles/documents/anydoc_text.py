@@ -35,11 +35,11 @@ def lines_of(document: anydoc.Document, quote: str = "") -> list[str]:
 
 
 def labelled(blocks: Iterable[anydoc.Block], label: str = "") -> Iterator[tuple[str, str]]:
-    """Each paragraph's number or bullet, and its bare text."""
+    """Each paragraph's number or bullet, and its text with only strikes marked."""
     for block in blocks:
         if (content := block.content) is not None:
             inlines = (inner for each in content for inner in each.content or [each])
-            yield label, "".join(each.text or "" for each in inlines)
+            yield label, "".join(map(_bare, inlines))
         elif listing := block.list:
             for own, inner in _items(listing):
                 yield from labelled(inner, own)
@@ -49,6 +49,11 @@ def labelled(blocks: Iterable[anydoc.Block], label: str = "") -> Iterator[tuple[
         else:
             yield from labelled(block.blocks or ())
         label = ""
+
+
+def _bare(inline: anydoc.Inline) -> str:
+    text = inline.text or ""
+    return text.join(marks.STRUCK) if inline.style and inline.style.strike else text
 
 
 def _items(listing: anydoc.List) -> Iterator[tuple[str, list[anydoc.Block]]]:
@@ -93,8 +98,8 @@ class _Writer:
     def _inline(self, inline: anydoc.Inline) -> str:
         text = inline.text or ""
         match inline.kind:
-            case "text" if inline.style and inline.style.strike:
-                return text.join(marks.STRUCK)
+            case "text":
+                return _bare(inline)
             case "link" if inline.target:
                 return marks.link(self._text(inline.content or ()), inline.target.value)
             case "image":

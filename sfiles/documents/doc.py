@@ -151,10 +151,12 @@ def _add_labels(nodes: list[Node], numbered: anydoc.Document) -> None:
         if end - start != their_end - their_start:
             continue
         for node, (label, text) in zip(ours[start:end], theirs[their_start:their_end], strict=True):
-            own = marks.unmarked(text_of(node)).strip()
+            bare, own = marks.unmarked(text), marks.unmarked(text_of(node)).strip()
+            if text != bare == text_of(node):  # struck by its style, which only anydoc follows
+                node["content"] = [{"type": "text", "text": text}]
             # A heading's number comes as part of its text.
-            if node["type"] == "heading" and not label and text.strip().endswith(own):
-                label = text.strip().removesuffix(own).strip()
+            if node["type"] == "heading" and not label and bare.strip().endswith(own):
+                label = bare.strip().removesuffix(own).strip()
             if label:
                 node["label"] = label
 

@@ -7,10 +7,9 @@ from dataclasses import replace
 from email.message import EmailMessage
 from mimetypes import guess_extension
 
-from sfiles.base.encoding import decode
 from sfiles.documents import marks
 from sfiles.documents.document import Document, File
-from sfiles.documents.html import page_text
+from sfiles.documents.html import in_charset, page_text
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -28,8 +27,8 @@ def read(file: File) -> Document:
             inner = b"".join(each.as_bytes() for each in part.iter_parts())
             attachments.append(replace(file, name=part.get_filename("message.eml"), data=inner))
         elif _is_body(part):
-            is_page = part.get_content_subtype() == "html"
-            lines.append(page_text(_text(part)) if is_page else _text(part))
+            text = in_charset(_content(part), part.get_content_charset("ascii"))
+            lines.append(page_text(text) if part.get_content_subtype() == "html" else text)
         else:
             name = part.get_filename() or f"unnamed{guess_extension(part.get_content_type()) or ''}"
             attachments.append(replace(file, name=name, data=_content(part)))
@@ -56,12 +55,3 @@ def _is_body(part: EmailMessage) -> bool:
 def _content(part: EmailMessage) -> bytes:
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
-
-
-def _text(part: EmailMessage) -> str:
-    """Senders name no encoding, or a wrong one. Those who say Latin-1 mean Windows'."""
-    charset = part.get_content_charset("ascii")
-    try:
-        return _content(part).decode("cp1252" if charset == "iso-8859-1" else charset)
-    except (LookupError, UnicodeDecodeError):
-        return decode(_content(part)).text

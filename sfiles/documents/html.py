@@ -25,6 +25,7 @@ _HIDDEN = re.compile(r"display:none|visibility:hidden|mso-hide:all")
 _RAISED = re.compile(r"vertical-align:super|position:relative;top:-0?\.[3-9]\d*em")
 _LOWERED = re.compile(r"vertical-align:sub|position:relative;top:0?\.[1-9]\d*em;vertical-align")
 _FONT = re.compile(r"font-family:['\"]?(\w+)")
+_CHARSET = re.compile(rb"""(?i)<meta[^>]*charset=["']?([\w-]+)""")
 _RULE = re.compile(r"(?<![^{}])([^{}]*)\{([^{}]*)\}")
 # White space that must outlast the folding of the rest.
 _KEPT_SPACE = "\ufdda"
@@ -32,7 +33,18 @@ _LONGEST_CELL = 1000
 
 
 def read(file: File) -> Document:
-    return marks.document_of([page_text(decode(file.data).text, with_links=False)])
+    source = decode(file.data)
+    named = _CHARSET.search(file.data[:2000]) if source.encoding.guessed else None
+    text = in_charset(file.data, named[1].decode("ascii")) if named else source.text
+    return marks.document_of([page_text(text, with_links=False)])
+
+
+def in_charset(data: bytes, charset: str) -> str:
+    """Pages and mail may name a wrong encoding. Those that say Latin-1 mean Windows'."""
+    try:
+        return data.decode("cp1252" if charset.lower() == "iso-8859-1" else charset)
+    except (LookupError, UnicodeDecodeError):
+        return decode(data).text
 
 
 def page_text(source: str, with_links: bool = True, sheet: str = "") -> str:

@@ -5,6 +5,7 @@ where each word stands costs several times as much, so only the other pages get 
 """
 
 import cmath
+import ctypes
 import heapq
 import math
 import re
@@ -23,6 +24,7 @@ from sfiles.documents.layout import WIDEST_SPACE, Columns, Earlier, Word, laid_o
 _HYPHEN = "\ufffe\x02"
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*(?<=\S)[{_HYPHEN}]?|\S")
 _WORD = re.compile(r"(\S+) ?")
+_SPACE = re.compile(r"\s+")
 _INNER_DIGIT = re.compile(r"(?<=.)\d(?=\D+$)")
 _SPACE_IN_PROSE = re.compile(r"(?<=[a-zа-яα-ω]) (?=[a-zа-яα-ω])")
 _USUAL_SPACE = 0.28
@@ -73,21 +75,37 @@ class _Page:
         self._rules = sorted(rules, key=_level) if not self._turns else []
 
     def is_plain(self, lines: list[tuple[int, int]]) -> bool:
-        boxes = [_around(self._box(start), self._box(end - 1)) for start, end in lines]
-        if not all(0.7 * a.height < b.level - a.level < _ASKEW for a, b in pairwise(boxes)):
+        if self._turns or raw.FPDFText_CountRects(self._letters, 0, -1) != len(lines):
             return False
-        if self._rules and any(map(self._crossing, boxes)):
+        inks = list(self._inks(len(lines)))
+        if any(b.level - a.level < b.height / 2 for a, b in pairwise(inks)):
+            return False
+        if self._rules and any(self._crossing(ink, 0.2, 0.8) for ink in inks):
             return False
         # If any line has a wide gap, it is one of those with the most room for their letters.
-        room = (
-            (box.right - box.left - 0.42 * box.height * (end - start), start, end)
-            for box, (start, end) in zip(boxes, lines, strict=True)
-        )
-        return not any(
-            b.left - a.right > WIDEST_SPACE * a.height
-            for _, start, end in heapq.nlargest(_LINES_SAMPLED, room)
-            for a, b in pairwise(self.words(start, end))
-        )
+        sizes = [
+            (i.right - i.left, end - start) for i, (start, end) in zip(inks, lines, strict=True)
+        ]
+        usual = min((width / count for width, count in sizes if count > 20), default=0)
+        room = zip((width - usual * count for width, count in sizes), lines, strict=True)
+        return not any(self._has_gap(*line) for _, line in heapq.nlargest(_LINES_SAMPLED, room))
+
+    def _inks(self, count: int) -> Iterator[Box]:
+        """The box around each run's ink, with its lower edge as the level."""
+        left, top, right, bottom = sides = [ctypes.c_double() for _ in range(4)]
+        for index in range(count):
+            raw.FPDFText_GetRect(self._letters, index, *sides)
+            yield Box(left.value, right.value, -bottom.value, top.value - bottom.value)
+
+    def _has_gap(self, start: int, end: int) -> bool:
+        widest, rect = WIDEST_SPACE * self._box(start).height, self._rect
+        for space in _SPACE.finditer(self.text, start, end):
+            raw.FPDFText_GetLooseCharBox(self._letters, space.start() - 1, rect)
+            right = rect.right
+            raw.FPDFText_GetLooseCharBox(self._letters, space.end(), rect)
+            if rect.left - right > widest:
+                return True
+        return False
 
     def words(self, start: int, end: int) -> Iterator[Word]:
         right = math.inf
@@ -133,10 +151,10 @@ class _Page:
         centre = (letter.left + letter.right) / 2
         return any(rule.left < centre < rule.right for rule in self._crossing(letter))
 
-    def _crossing(self, box: Box) -> list[Box]:
+    def _crossing(self, box: Box, low: float = 0.1, high: float = 0.4) -> list[Box]:
         """The rules through the middle of a box: not an underline, and not a table's border."""
-        first = bisect_left(self._rules, box.level - 0.4 * box.height, key=_level)
-        last = bisect_right(self._rules, box.level - 0.1 * box.height, key=_level)
+        first = bisect_left(self._rules, box.level - high * box.height, key=_level)
+        last = bisect_right(self._rules, box.level - low * box.height, key=_level)
         return [r for r in self._rules[first:last] if r.left < box.right and box.left < r.right]
 
     def _letter_from(self, index: int) -> int:

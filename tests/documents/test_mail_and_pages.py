@@ -67,6 +67,10 @@ def test_a_web_page(source, shown):
     assert extract("a.html", source.encode()).text == shown
 
 
+def test_a_page_is_read_in_the_encoding_that_it_names():
+    assert extract("a.html", '<meta charset="iso-8859-2">Łódź'.encode("iso-8859-2")).text == "Łódź"
+
+
 def test_a_book_is_read_in_order_with_its_style_sheet():
     items = '<item id="a" href="a.xhtml"/><item id="b" href="b.xhtml"/>'
     book = {
