@@ -39,7 +39,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would get the code page.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:])
+        try:
+            status = _run(sys.argv[1:])
+        except ExceptionGroup as group:  # The MCP server wraps whatever is raised while it runs.
+            raise group.exceptions[0] from group
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -47,8 +47,9 @@ def read_pdf(
             notices.insert(0, "This is a form: call read_form for its fields and answers.")
         rest = [number for number in asked if number > taken[-1]]
         rest = rest or list(range(taken[-1] + 1, len(pdf) + 1))
+        noun = "pages" if len(taken) > 1 else "page"
         source = Source(
-            f"{name} (PDF, page{'s' * (len(taken) > 1)} {_spelled(taken)} of {len(pdf)})",
+            f"{name} (PDF, {noun} {_spelled(taken)} of {len(pdf)})",
             lambda: blocks_of("\n".join(lines)),
             notices + notes(pdf),
             resend=f'pages="{_spelled(taken)}", ',

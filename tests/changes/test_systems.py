@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import subprocess
 import sys
 import unicodedata
 from pathlib import Path
@@ -147,3 +148,14 @@ def test_attachments_go_to_the_systems_documents_unless_they_have_a_place(desk, 
     assert desk.ctx.attachments.folder() == moved / "sfiles attachments"
     usual.mkdir(parents=True)
     assert desk.ctx.attachments.folder() == usual
+
+
+def test_a_full_disk_at_the_start_is_no_bug(data):
+    script = (
+        "from sfiles.cli.main import main; from sfiles.base import endpoint\n"
+        f"def full(*_): raise OSError({errno.ENOSPC}, 'No space left on device')\n"
+        "endpoint.announced = full; main()"
+    )
+    command = [sys.executable, "-c", script, "serve", "--port", "0"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (1, "No space left on device: the disk is full.\n")
