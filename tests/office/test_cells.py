@@ -191,6 +191,18 @@ def test_a_csv_warns_of_formulas_and_refuses_what_its_encoding_lacks():
         changed(data, "B2: 日本", "a.csv")
 
 
+def test_a_huge_sheet_is_refused_before_it_is_read():
+    with pytest.raises(Refusal, match="up to 5 MB"):
+        changed(b"a,b\n" * 1_300_000, "B2: 1", "a.csv")
+    with pytest.raises(Refusal, match="up to 15 MB"):
+        changed(with_xml(budget(), SHEET, "<sheetData>", " " * 15_000_000 + "<broken"), "B2: 1")
+
+
+def test_a_damaged_workbook_is_called_so():
+    with pytest.raises(Refusal, match="damaged"):
+        changed(budget()[:900], "B2: 1")
+
+
 def test_a_new_workbook_has_types_and_no_formulas():
     data, warnings = from_csv(
         "zip;cost;day;note\n00501;1.234,50;31.03.2026;=1+1\n10001;2,5;;03/04/26"

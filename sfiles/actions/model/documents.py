@@ -42,7 +42,9 @@ def edit_document(call: Call, proposals: Proposals, version: Version, passage: P
 
 def change_cells(call: Call, proposals: Proposals, version: Version, cells: str) -> Reply:
     if not version.has_cells:
-        raise Refusal(f"{version.file} is not an .xlsx or CSV file.", "Call propose_edit instead.")
+        raise Refusal(
+            f"{version.file} is not a workbook or a CSV file.", "Call propose_edit instead."
+        )
     draft = run_isolated(_SECONDS, drafts.draft_cells, version, entries_in(cells))
     return _submit(call, proposals, draft)
 

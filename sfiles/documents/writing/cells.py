@@ -16,6 +16,7 @@ from sfiles.documents.writing.cell_values import Formula, Typed
 from sfiles.documents.writing.csv_file import CsvFile, csv_warnings
 from sfiles.documents.writing.entries import Entry, Write, writes_for
 from sfiles.documents.writing.grid import Grid, Target
+from sfiles.documents.writing.workbook import require_modest
 from sfiles.documents.writing.xlsx import WrittenWorkbook
 
 Table = tuple[tuple[str, ...], ...]
@@ -40,6 +41,7 @@ def with_cells(name: str, data: bytes, entries: Sequence[Entry], now: datetime) 
         sheets = [CsvFile(content).sheet()] if is_csv else sheets_of(name, content)
         return {sheet.name: Grid(sheet) for sheet in sheets}
 
+    require_modest(data)
     before = grids_of(data)
     writes = writes_for(list(before.values()), entries)
     if is_csv:

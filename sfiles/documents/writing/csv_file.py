@@ -12,9 +12,14 @@ from sfiles.documents.numbers import decimal_marks, is_number
 from sfiles.documents.sheets import Cell, Row, Sheet
 from sfiles.documents.writing.entries import Write
 
+_LARGEST = 5 * 10**6
+
 
 class CsvFile:
     def __init__(self, data: bytes) -> None:
+        if len(data) > _LARGEST:
+            reason = f"Cells can be set in a CSV file of up to {_LARGEST // 10**6} MB."
+            raise Refusal(reason, "Call propose_edit with the row's text.")
         self._data, decoded = data, decode(data)
         self._text, self._encoding = decoded.text, decoded.encoding
         self._dialect = dialect_of(self._text)

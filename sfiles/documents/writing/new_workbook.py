@@ -29,8 +29,12 @@ def from_csv(text: str) -> tuple[bytes, list[str]]:
     sheet, style = book.add_worksheet(), cache(lambda **looks: book.add_format(looks))
     has_headings = len(rows) > 1 and not any(map(numbers.is_number, rows[0][:1] + rows[0][-1:]))
     for column, texts in enumerate(zip_longest(*rows, fillvalue="")):
-        for row, (value, code) in enumerate(_typed_column(texts, unsure)):
-            look = style(num_format=code or "General", bold=has_headings and row == 0)
+        cells = _typed_column(texts, unsure)
+        for row, (value, code) in enumerate(cells):
+            look = style(num_format=code or "General")
+            if has_headings and row == 0:
+                side = "left" if isinstance(cells[1].value, str) else "right"
+                look = style(num_format=code or "General", bold=True, align=side)
             if isinstance(value, datetime):
                 sheet.write_datetime(row, column, value, look)
             elif isinstance(value, float):

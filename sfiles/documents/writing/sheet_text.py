@@ -12,7 +12,7 @@ from sfiles.documents.writing.entries import NEW_ROW, Entry
 from sfiles.documents.writing.grid import Grid, Target, only_cell
 from sfiles.documents.writing.lines import cells_in
 from sfiles.documents.writing.splicing import Splice, whole_lines
-from sfiles.documents.writing.workbook import Workbook
+from sfiles.documents.writing.workbook import Workbook, require_modest
 
 _ROW = re.compile(r"row (\d+)(?: \([^)]*\))?: ?(.*)")
 _ADDRESS = re.compile(r"(?:[^!]+!)?[A-Z]{1,3}[1-9]\d*")
@@ -21,6 +21,7 @@ _NAMED = re.compile(r"(.+?) *(?:[:=|;\t]|(?<!\d),|,(?!\d)| (?=\S*\d\S*$)) *(.+)"
 
 class SheetText:
     def __init__(self, name: str, data: bytes) -> None:
+        require_modest(data)
         sheets = sheets_of(name, data)
         self._book = Workbook(data)
         self._grids = {f"sheet {sheet.name}": Grid(sheet) for sheet in sheets}

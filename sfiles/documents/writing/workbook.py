@@ -1,15 +1,31 @@
 """An Excel workbook's sheets, tables and number formats, and the changes to them."""
 
+import io
+import zipfile
+from contextlib import suppress
 from functools import cached_property
 
+from sfiles.base.refusal import Refusal
 from sfiles.documents.number_formats import BUILT_IN
 from sfiles.documents.writing.package import CONTENT_TYPES, Package, relations_of
 from sfiles.documents.writing.splicing import Element, element, parse
 from sfiles.documents.writing.worksheet import Worksheet
 
 _BUILT_IN = BUILT_IN | {49: "@"}
+_MOST_XML = 15 * 10**6
 _FIRST_OWN_FORMAT = 164
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
+
+
+def require_modest(data: bytes) -> None:
+    """Quick, and so asked before the workbook is read. Its reader will name any damage."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        sheets = (entry for entry in archive.infolist() if "/worksheets/" in entry.filename)
+        if sum(entry.file_size for entry in sheets) > _MOST_XML:
+            raise Refusal(
+                f"A workbook can be changed up to {_MOST_XML // 10**6} MB of unpacked sheets.",
+                "Ask the user to change this one by hand.",
+            )
 
 
 class Workbook:
