@@ -4,7 +4,17 @@ import sys
 from importlib import import_module
 
 # Each is a module of this package with a `main()`.
-NAMES = ["names", "search", "diffs", "startup", "flood", "fingerprints", "history", "proposals"]
+NAMES = [
+    "names",
+    "search",
+    "document_search",
+    "diffs",
+    "startup",
+    "flood",
+    "fingerprints",
+    "history",
+    "proposals",
+]
 
 
 def main(chosen: list[str]) -> int:

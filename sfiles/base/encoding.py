@@ -8,11 +8,14 @@ from typing import BinaryIO
 
 from sfiles.base.refusal import Refusal
 
+_OTHER_ALPHABETS = (
+    *("cp1251", "koi8_r", "cp866"),  # Cyrillic
+    *("cp1253", "iso8859_7", "cp1255", "cp1256"),  # Greek, Hebrew, Arabic
+)
 LEGACY_ENCODINGS = (
     *("cp1252", "mac_roman", "cp850"),  # Western
-    *("cp1250", "iso8859_2"),  # Central European
-    *("cp1251", "koi8_r", "cp866"),  # Cyrillic
-    *("cp1253", "iso8859_7", "cp1254", "cp1255", "cp1256"),  # Greek, Turkish, Hebrew, Arabic
+    *("cp1250", "iso8859_2", "cp1254"),  # Central European, Turkish
+    *_OTHER_ALPHABETS,
     *("cp932", "euc_jp", "gb18030", "cp950", "cp949"),  # Japanese, Chinese, Korean
 )
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
@@ -108,15 +111,19 @@ def guess_legacy(data: bytes) -> str:
 
     # ASCII and repeats say nothing, and in source code or a table they drown the rest.
     words = dict.fromkeys(word for word in data.split() if not word.isascii())
+    sample = b" ".join(words)
+    # In another alphabet a whole word is beyond ASCII, not just a letter here and there.
+    unlikely = () if re.search(rb"[\x80-\xff]{2}", sample) else _OTHER_ALPHABETS
     found = chardet.detect(
-        b" ".join(words),
+        sample,
         max_bytes=3000,
-        include_encodings=LEGACY_ENCODINGS,
+        include_encodings=[name for name in LEGACY_ENCODINGS if name not in unlikely],
         prefer_superset=True,
         compat_names=False,
     )
     # An accent or a currency sign alone fits many encodings, of which this is the commonest.
-    return found["encoding"] if found["encoding"] and found["confidence"] > 0.03 else "cp1252"
+    is_telling = found["confidence"] > 0.03 or len({byte for byte in sample if byte > 127}) > 6
+    return found["encoding"] if found["encoding"] and is_telling else "cp1252"
 
 
 def split_lines(text: str) -> list[str]:

@@ -25,6 +25,7 @@ _MOST_SHOWN, _MOST_NAMED, _MOST_LISTED = 3, 6, 25
 _SHOWN, _NAMED = 0.6, 0.25
 _LEAST_ROOM = 200
 _SMALL_PARTS = 6
+_TOO_LONG = "very long: search it for one word in quotes"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def answer(
     ranked = rank(texts, known, Question(words), _hinted(known, hint))
     room = min(budget, _LONGEST)
     long = [path for path, entry in known.items() if entry and entry.kind == "long"]
-    gaps = found.unopened | gaps_in(known) | dict.fromkeys(long, "too long: read it with about")
+    gaps = found.unopened | gaps_in(known) | dict.fromkeys(long, _TOO_LONG)
     notices = ([] if found.complete else [UNFINISHED]) + gap_notices(texts.gate, gaps)
     told = notices_within(notices, room // 5)
     if not ranked:

@@ -3,7 +3,6 @@
 The store does that for what it holds, and ripgrep for the rest. Neither decides what matches.
 """
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -15,7 +14,7 @@ from sfiles.search.extraction import DOCUMENT_SUFFIXES, PICTURE_SUFFIXES
 from sfiles.search.gaps import gaps_in
 from sfiles.search.query import Query
 from sfiles.search.store import SPAN, Entry, TextStore
-from sfiles.search.survey import Survey, size_of
+from sfiles.search.survey import File, Survey, size_of
 from sfiles.search.texts import TextIndex
 from sfiles.search.tokens import OVERLONG, phrase, tokens
 
@@ -46,7 +45,7 @@ def find_candidates(texts: TextIndex, found: Survey, query: Query, deadline: flo
     likely = None if query.regex else _likely_passages(store, query.needle)
     candidates, unsieved = Candidates(gaps=found.unopened | gaps), []
     for path, file in files.items():
-        entry = known[path] if path in known else _entry_of_plain(texts, file, likely is None)
+        entry = known[path] if path in known else _entry_of_plain(store, file, likely is None)
         if entry and entry.kind in ("document", "scans"):
             if ids := store.passage_ids(entry) if likely is None else likely.get(entry.id):
                 candidates.documents[path] = ids
@@ -69,10 +68,10 @@ def files_defining(found: Survey, name: str, deadline: float) -> set[str]:
     return _ripgrep(found, [*options, f"--regexp={pattern_for(name)}"], deadline)
 
 
-def _entry_of_plain(texts: TextIndex, file: os.DirEntry[str], is_sieved: bool) -> Entry | None:
+def _entry_of_plain(store: TextStore, file: File, is_sieved: bool) -> Entry | None:
     """Text that ripgrep will look at anyway is not asked whether it has changed."""
-    entry = texts.store.entries.get(file.path)
-    return None if not entry or (is_sieved and entry.kind == "text") else texts.entry(file)
+    entry = store.entries.get(file.path)
+    return None if not entry or (is_sieved and entry.kind == "text") else store.entry(file)
 
 
 def _likely_passages(store: TextStore, needle: str) -> dict[int, list[int]] | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sfiles.base.folding import folded_text
+
 # Without accents, as a search compares them.
 _ENGLISH = """
 a about all am an and any are as at be been by can could did do does file files find for from
@@ -53,3 +55,10 @@ def common_among(words: Sequence[str]) -> frozenset[str]:
     """Those of the language that fits best, since German's `hat` and `war` mean much in English."""
     best = max(_LANGUAGES, key=lambda language: len(language.intersection(words)))
     return best if len(best.intersection(words)) > 1 else _LANGUAGES[0]
+
+
+def telling_words(text: str) -> str:
+    """`tax return` for `Where is my tax return?`."""
+    words = [word.strip("?!.,:;¿") for word in folded_text(text).split()]
+    common = common_among(words)
+    return " ".join(word for word in words if word not in common)

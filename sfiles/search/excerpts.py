@@ -53,8 +53,8 @@ def excerpt(fits: Sequence[tuple[Passage, Fit]], room: int) -> str:
 def _context(lines: list[str], row: int) -> Iterator[int]:
     """What gives a line its meaning: a table's first row, or its neighbours and its heading."""
     cells = len(_CELLS.findall(lines[row]))
-    for top in range(min(row, 3)):
-        if cells and all(len(_CELLS.findall(line)) == cells for line in lines[top : top + 3]):
+    for top in range(min(row + 1, 3)):
+        if cells and [len(_CELLS.findall(line)) for line in lines[top : top + 4]] == [cells] * 4:
             yield top
             return
     above = range(row - 1, max(-1, row - _FURTHEST_HEADING), -1)

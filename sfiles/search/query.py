@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from sfiles.base.patterns import UNSPACED
 from sfiles.base.refusal import Refusal
 from sfiles.reading.lines import LONGEST_NEEDLE
 from sfiles.search.tokens import plain
 
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
+_SEVERAL_WORDS = re.compile(rf"\w\b\S*\s\W*\w|[{UNSPACED}]{{5}}")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
 # Accents, other encodings, escapes and words split by a hyphen are left for Python to see through.
 _MAY_HIDE_A_MATCH = r"[\x80-\xff]|\\u[0-9a-f]{4}|[a-z]-(?:\r|$)"
@@ -34,6 +36,10 @@ class Query:
     @property
     def needle(self) -> str:
         return self.text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+
+    @property
+    def is_several_words(self) -> bool:
+        return not self.regex and bool(_SEVERAL_WORDS.search(self.text))
 
     @property
     def pattern(self) -> str:

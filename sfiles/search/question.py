@@ -27,7 +27,7 @@ _ENDINGS = """
 ations ation ments ungen ancy ency ings ions ment ant ent ern ers ied ies ing ion ung al as ed
 em en er es ly os a e i o s x y
 """.split()  # noqa: SIM905
-_EXACT, _SAME_STEM, _PART = 1.0, 0.85, 0.4
+_EXACT, _SAME_STEM, PART = 1.0, 0.85, 0.4
 # How much a word counts from one and two lines away, as a heading does for the line below it.
 _NEARBY = {-2: 0.3, -1: 0.5, 1: 0.4, 2: 0.2}
 
@@ -52,7 +52,7 @@ class Term:
                 yield start, _EXACT
             elif start and _WORD.match(text, start - 1, start):
                 if self.may_be_inside:
-                    yield start, _PART
+                    yield start, PART
             elif (whole := _WORD.match(text, start, start + 60)) and (fit := self._fit(whole[0])):
                 yield start, fit
 
@@ -69,7 +69,7 @@ class Term:
             return _SAME_STEM
         if not self.stem.isascii() and len(rest) <= 3:
             return _SAME_STEM
-        return _PART if len(self.stem) >= 4 else 0
+        return PART if len(self.stem) >= 4 else 0
 
 
 @dataclass
@@ -90,6 +90,10 @@ class Question:
         self.name = name_in(asked)
         # One plain word is no phrase: finding it exactly is no news.
         self.phrase = "" if _WORD.fullmatch(_humps_apart(asked)) else " ".join(plain(asked).split())
+
+    @property
+    def whole_weight(self) -> float:
+        return sum(term.weight for term in self.terms) or 1
 
     def weight_of(self, likenesses: dict[str, float]) -> float:
         return sum(term.weight * likenesses.get(term.word, 0) for term in self.terms)
@@ -124,20 +128,20 @@ class Question:
 
     def _reward_exactness(self, fit: Fit, text: str) -> None:
         """The very phrase outranks any scattering of its words, and a definition any use."""
-        whole = sum(term.weight for term in self.terms) or 1
+        reward = 3 * self.whole_weight
         if self.phrase:
             folded = plain(text)
             pattern = r"\s+".join(map(re.escape, self.phrase.split(" ")))
             found = islice(re.finditer(pattern, folded), _MOST_OCCURRENCES)
             places = _placed(folded, ((each.start(), _EXACT) for each in found))
             for row, column in {row: column for row, column, _ in places}.items():
-                fit.lines[row] = fit.lines.get(row, 0) + 3 * whole
+                fit.lines[row] = fit.lines.get(row, 0) + reward
                 fit.columns[row] = column
         if self.name and fit.lines:
             lines = text.split("\n")
             for row in fit.lines:
                 if defines(lines[row], self.name):
-                    fit.lines[row] += 3 * whole
+                    fit.lines[row] += reward
 
 
 def _terms(text: str) -> Iterator[Term]:

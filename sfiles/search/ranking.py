@@ -6,24 +6,27 @@ FTS5 names the likeliest passages, and only those are read and scored.
 import math
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from sfiles.access.gate import Checked
 from sfiles.search.extraction import Passage
-from sfiles.search.question import Fit, Question, Term
+from sfiles.search.question import PART, Fit, Question, Term
 from sfiles.search.store import SPAN, Entry, TextStore
 from sfiles.search.texts import TextIndex
 from sfiles.search.tokens import phrase, tokens
 
-_MOST_FILES = 40
+_MOST_FILES = 30
 _MOST_BY_NAME = 15
 _MOST_PASSAGES = 4
 _MOST_COMPOUNDS = 50
 # Once this much has been scored, only the files that FTS5 put first are still looked at.
 _ENOUGH_CHARACTERS, _FEWEST_FILES = 400_000, 6
 _FOLDER_SHARE = 0.5
+_WORTH_SCORING = 0.25  # of what FTS5 gives the best passage
+_MOST_ORDERED = 2000
+_DEFINING = "def class function func fn struct enum interface type const"
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,12 @@ def rank(
 ) -> list[Ranked]:
     """Best first. A `hinted` file is put forward even if no word is in it."""
     store = texts.store
-    expressions = _weigh(store, question)
+    passages = _likeliest(store, known, question)
     names = _by_name(texts, list(known), question)
     named = sorted(names, key=lambda path: (-question.weight_of(names[path]), len(path)))
-    passages = _likeliest(store, known, question, expressions)
     ranked, characters = [], 0
     favoured = [*hinted, *named[:_MOST_BY_NAME]]
-    for count, path in enumerate(dict.fromkeys([*passages][:_MOST_FILES] + favoured)):
+    for count, path in enumerate(dict.fromkeys([*passages, *favoured])):
         if characters > _ENOUGH_CHARACTERS and count >= _FEWEST_FILES and path not in favoured:
             continue
         entry = known[path]
@@ -63,54 +65,50 @@ def rank(
     return sorted(ranked, key=lambda each: (-each.score, each.file.path))
 
 
-def _weigh(store: TextStore, question: Question) -> list[str]:
-    """Makes rare terms heavier. Returns the FTS5 expressions for those that are anywhere."""
-    total, expressions = store.count(), []
-    for term in question.terms:
-        expression = _expression(store, term)
-        if count := store.count(expression) if expression else 0:
-            expressions.append(expression)
-        term.weight *= math.log(1 + (total + 1) / (max(1, count) + 0.5))
-    return expressions
-
-
-def _expression(store: TextStore, term: Term) -> str:
-    if not (words := tokens(term.stem)):
-        return ""
-    if len(term.stem) < 3:
-        return phrase(words)
-    inside = store.words_holding(term.stem, _MOST_COMPOUNDS) if term.may_be_inside else None
-    compounds = [phrase([word]) for word in inside or [] if not word.startswith(term.stem)]
-    return " OR ".join([f"{phrase(words)}*", *compounds])
-
-
 def _likeliest(
-    store: TextStore, known: Mapping[str, Entry | None], question: Question, expressions: list[str]
+    store: TextStore, known: Mapping[str, Entry | None], question: Question
 ) -> dict[str, list[int]]:
-    """Each file's passages, best first. Those with the very phrase or a definition lead."""
-    leading = []
-    if name := tokens(question.name):
-        keywords = (
-            "def",
-            "class",
-            "function",
-            "func",
-            "fn",
-            "struct",
-            "interface",
-            "type",
-            "const",
-        )
-        leading.append(" OR ".join(phrase([keyword, *name]) for keyword in keywords))
+    """The best files' best passages. On the way, it makes the question's rare terms heavier."""
+    total, scores = store.passage_count(), defaultdict[int, float](float)
+    holders = [(term, *_holders(store, term)) for term in question.terms]
+    for term, starting, inside in holders:
+        term.weight *= math.log(1 + (total + 1) / (max(1, len(starting) + len(inside)) + 0.5))
+        for ids, weight in ((starting, term.weight), (inside, term.weight * PART)):
+            for position, number in enumerate(ids):
+                scores[number] += weight * (1 - 0.1 * position / len(ids))
+    for expression in _exact_expressions(question):
+        for number in store.matching(expression):
+            scores[number] += question.whole_weight
+    found: dict[str, list[int]] = {}
+    least = 0.0
+    for number in sorted(scores, key=scores.__getitem__, reverse=True):
+        if not known.get(path := store.paths.get(number // SPAN, "")):
+            continue
+        least = least or _WORTH_SCORING * scores[number]
+        if path not in found and (scores[number] < least or len(found) == _MOST_FILES):
+            break
+        found.setdefault(path, []).append(number)
+    return found
+
+
+def _holders(store: TextStore, term: Term) -> tuple[list[int], list[int]]:
+    """The passages with a word that starts with the stem, and the others with it inside one."""
+    if not (words := tokens(term.stem)):
+        return [], []
+    start = phrase(words) + ("*" if len(term.stem) > 2 else "")
+    if 1 < len(starting := store.matching(start)) <= _MOST_ORDERED:
+        starting = store.matching(start, best_first=True)
+    longer = store.words_holding(term.stem, _MOST_COMPOUNDS) if term.may_be_inside else None
+    compounds = " OR ".join(phrase([x]) for x in longer or [] if not x.startswith(term.stem))
+    return starting, sorted(set(store.matching(compounds)) - set(starting)) if compounds else []
+
+
+def _exact_expressions(question: Question) -> Iterator[str]:
+    """For the very phrase, and for what may be a definition."""
     if words := tokens(question.phrase):
-        leading.append(phrase(words))
-    found = defaultdict(list)
-    for expression in filter(None, [*leading, " OR ".join(expressions)]):
-        for number in store.ranked(expression):
-            path = store.paths.get(number // SPAN, "")
-            if known.get(path) and len(found[path]) < _MOST_PASSAGES and number not in found[path]:
-                found[path].append(number)
-    return dict(found)
+        yield phrase(words)
+    if name := tokens(question.name):
+        yield " OR ".join(phrase([keyword, *name]) for keyword in _DEFINING.split())
 
 
 def _by_name(texts: TextIndex, paths: list[str], question: Question) -> dict[str, dict[str, float]]:

@@ -1,5 +1,6 @@
 """`search.db`: the text of granted files, and its FTS5 index. Any thread may call it."""
 
+import json
 import os
 import sqlite3
 import threading
@@ -13,18 +14,19 @@ from typing import Any, NamedTuple
 from sfiles import __version__
 from sfiles.base.refusal import Refusal
 from sfiles.search.extraction import Extracted, Kind, Passage, unpacked
+from sfiles.search.survey import File, version_of
 from sfiles.search.tokens import indexed
 
 # A passage is taken out of the index by working out its words again, so a store is only used by
 # the code that made it. Raise the number when tokens or a reader's text change.
-_MADE_BY = f"1 {__version__} {unicodedata.unidata_version}"
+_MADE_BY = f"2 {__version__} {unicodedata.unidata_version}"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS made_by(version TEXT);
 CREATE TABLE IF NOT EXISTS files(
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, version TEXT, kind TEXT
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, version INTEGER, kind TEXT
 );
 CREATE TABLE IF NOT EXISTS passages(id INTEGER PRIMARY KEY, place TEXT, first INTEGER, text BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content = '', tokenize = 'ascii');
@@ -32,12 +34,14 @@ CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, row);
 """
 # A passage's id is its file's id times this, plus its position in the file.
 SPAN = 1 << 24
+# Splitting more than this into words would hold up every other thread, and so the screen.
+_MOST_SPLIT = 500_000
 
 
 class Entry(NamedTuple):
     """What became of one `version` of a file. It has an `id` if its text is stored."""
 
-    version: str
+    version: int
     kind: Kind
     id: int = 0
     why: str = ""
@@ -48,7 +52,7 @@ class TextStore:
 
     def __init__(self, file: Path) -> None:
         self.file = file
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._vocabulary = ""
         self._new_words: set[str] = set()
@@ -57,27 +61,32 @@ class TextStore:
 
     def open(self) -> None:
         """Loads `entries`. A store that was deleted meanwhile starts again."""
-        with self._lock:
+        with self.lock:
             if not self.file.exists():
                 self.close()
             with self._database():
                 pass
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             if self._connection:
                 self._connection.close()
             self._connection, self._vocabulary, self.entries, self.paths = None, "", {}, {}
 
     def discard(self) -> None:
-        with self._lock:
+        with self.lock:
             self.close()
             for ending in ("", "-wal", "-shm"):
                 with suppress(OSError):
                     os.unlink(f"{self.file}{ending}")
 
-    def put(self, path: str, version: str, text: Extracted) -> None:
-        with self._lock:
+    def entry(self, file: File) -> Entry | None:
+        """None if the file has not been read as it is now."""
+        entry = self.entries.get(file.path)
+        return entry if entry and entry.version == version_of(file) else None
+
+    def put(self, path: str, version: int, text: Extracted) -> None:
+        with self.lock:
             number = 0
             with self._database() as database:
                 self._delete(database, path)
@@ -87,13 +96,15 @@ class TextStore:
             self.entries[path] = Entry(version, text.kind, number, text.why)
             if number:
                 self.paths[number] = path
+            if sum(len(passage.words) for passage in text.passages) > _MOST_SPLIT:
+                self._vocabulary = ""
             if self._vocabulary:
                 for passage in text.passages:
                     self._new_words.update(passage.words.split())
 
     def forget(self, paths: Iterable[str]) -> None:
         for path in paths:
-            with self._lock:
+            with self.lock:
                 with self._database() as database:
                     self._delete(database, path)
                 self._drop(path)
@@ -106,18 +117,15 @@ class TextStore:
             database.commit()
             database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def matching(self, expression: str) -> list[int]:
+    def matching(self, expression: str, *, best_first: bool = False) -> list[int]:
         """The ids of the passages that an FTS5 expression matches."""
-        return [n for (n,) in self._rows("SELECT rowid FROM words(?)", expression)]
+        rows = f"SELECT rowid FROM words(?) {'ORDER BY rank' if best_first else ''}"
+        # One row, as each one fetched costs more than finding it did.
+        [(ids,)] = self._rows(f"SELECT json_group_array(rowid) FROM ({rows})", expression)
+        return list(json.loads(ids))
 
-    def ranked(self, expression: str) -> list[int]:
-        """The same, best first."""
-        return [n for (n,) in self._rows("SELECT rowid FROM words(?) ORDER BY rank", expression)]
-
-    def count(self, expression: str = "") -> int:
-        if not expression:
-            return int(self._rows("SELECT count(*) FROM words_docsize")[0][0])
-        return int(self._rows("SELECT count(*) FROM words(?)", expression)[0][0])
+    def passage_count(self) -> int:
+        return int(self._rows("SELECT count(*) FROM words_docsize")[0][0])
 
     def passage_ids(self, entry: Entry) -> list[int]:
         rows = self._rows("SELECT id FROM passages WHERE id BETWEEN ? AND ?", *_span(entry))
@@ -138,14 +146,13 @@ class TextStore:
 
     def vocabulary(self) -> str:
         """Every indexed word, one a line. Some may have been forgotten since."""
-        with self._lock:
+        with self.lock:
             if not self._vocabulary:
-                self._new_words = {word for (word,) in self._rows("SELECT term FROM vocabulary")}
-            elif self._new_words:
-                self._new_words.difference_update(self._vocabulary.split())
-            if self._new_words:
-                self._vocabulary += "\n".join(self._new_words) + "\n"
-                self._new_words = set()
+                [(words,)] = self._rows("SELECT group_concat(term, char(10)) FROM vocabulary")
+                self._vocabulary = f"{words or ''}\n"
+            elif self._new_words and (new := self._new_words.difference(self._vocabulary.split())):
+                self._vocabulary += "\n".join(new) + "\n"
+            self._new_words = set()
             return self._vocabulary
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
@@ -172,7 +179,7 @@ class TextStore:
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         """One transaction. A damaged store is thrown away, as it holds nothing of its own."""
-        with self._lock:
+        with self.lock:
             try:
                 with self._connection or self._connect() as database:
                     yield database
@@ -205,7 +212,7 @@ class TextStore:
         return database
 
 
-def _insert(database: sqlite3.Connection, path: str, version: str, text: Extracted) -> int:
+def _insert(database: sqlite3.Connection, path: str, version: int, text: Extracted) -> int:
     row = (os.fsencode(path), version, text.kind)
     number = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
     numbered = list(enumerate(text.passages, number * SPAN))

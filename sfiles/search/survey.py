@@ -20,8 +20,9 @@ from sfiles.search.ripgrep import OutOfTime
 
 HAS_CLOUD_FILES = sys.platform in ("win32", "darwin")
 
+File = os.DirEntry[str]  # which remembers its size and times
 # By absolute path. Strings, as a search handles every one and a Path is slow to make.
-Files = dict[str, os.DirEntry[str]]
+Files = dict[str, File]
 
 
 @dataclass
@@ -61,16 +62,16 @@ def survey(gate: Gate, folders: Iterable[Checked], deadline: float, glob: str = 
     return whole
 
 
-def version_of(file: os.DirEntry[str]) -> str:
+def version_of(file: File) -> int:
     """Differs whenever the file may have changed."""
     try:
         status = file.stat(follow_symlinks=False)
     except OSError:
-        return "gone"
-    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        return 0
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
-def size_of(file: os.DirEntry[str]) -> int:
+def size_of(file: File) -> int:
     try:
         return file.stat(follow_symlinks=False).st_size
     except OSError:
@@ -85,7 +86,7 @@ def _add_named_file(found: Survey, path: Path) -> None:
             found.files[entry.path] = entry
 
 
-def _is(entry: os.DirEntry[str], path: Path) -> bool:
+def _is(entry: File, path: Path) -> bool:
     with suppress(OSError):
         return os.path.samefile(entry, path)
     return False
@@ -122,7 +123,7 @@ def _walked(gate: Gate, folder: Checked, deadline: float) -> Survey:
     return found
 
 
-def _entries(found: Survey, folder: str) -> Iterator[os.DirEntry[str]]:
+def _entries(found: Survey, folder: str) -> Iterator[File]:
     try:
         with os.scandir(folder) as entries:
             yield from entries
@@ -131,7 +132,7 @@ def _entries(found: Survey, folder: str) -> Iterator[os.DirEntry[str]]:
         found.unopened[folder] = why(error) if is_blocked else "could not be read"
 
 
-def _is_in_the_cloud(entry: os.DirEntry[str]) -> bool:
+def _is_in_the_cloud(entry: File) -> bool:
     with suppress(OSError):
         return is_placeholder(entry.stat(follow_symlinks=False))
     return False

@@ -81,7 +81,7 @@ _TOOLS = [
         "search",
         "Find which of the user's files holds some words, when no file is named.",
         {"words": ""},
-        {"hint": "A file that may be the one"},
+        {"hint": "A file that may be the one", "page": ""},
     ),
     Tool(
         "edit_file",

@@ -2,7 +2,8 @@ import pytest
 
 from sfiles.base.events import Events
 from sfiles.reading.files import read_file
-from sfiles.search.exact import Query, search
+from sfiles.search.exact import search
+from sfiles.search.query import Query
 from sfiles.search.texts import TextIndex
 
 

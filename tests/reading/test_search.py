@@ -11,7 +11,8 @@ from sfiles.access.rules import Rule
 from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
-from sfiles.search.exact import Query, search
+from sfiles.search.exact import search
+from sfiles.search.query import Query
 from sfiles.search.survey import survey
 from sfiles.search.texts import TextIndex
 from tests.needs import posix_only

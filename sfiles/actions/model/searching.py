@@ -9,21 +9,19 @@ from sfiles.access.gate import Gate
 from sfiles.access.paths import within
 from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
-from sfiles.actions.model.call import Call, Reply, fitting, whole_number
-from sfiles.actions.model.search import reply_with
-from sfiles.base.display import one_line, show_path, show_time
+from sfiles.actions.model.call import Call, Reply, whole_number
+from sfiles.actions.model.search import MOST_NAMES, name_list, named_in_question, reply_with
+from sfiles.base.display import show_path
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
 from sfiles.changes.seen import Seen
-from sfiles.index.names import Found, NameIndex
+from sfiles.index.names import NameIndex
 from sfiles.reading.wording import joined
 from sfiles.search import exact
 from sfiles.search.answer import answer
 from sfiles.search.query import Query
 from sfiles.search.texts import TextIndex
 
-_MOST_HITS = 30
-_FRAME = 80
 _GLOB = re.compile(r"\*|\?\S")
 
 
@@ -38,43 +36,22 @@ def find_files(
     folder: str = "",
 ) -> Reply:
     inside = _folder_to_search(gate, folder) if folder else None
-    found = index.find(query, inside, _MOST_HITS)
-    if (found.corrected or not found.hits) and not _GLOB.search(query):
-        # A word that is really in a file comes before a guess at a misspelt name.
-        granted = [r for r in gate.roots() if not inside or within(r.path, inside)]
-        granted += filter(None, [inside and gate.passes(inside)])
-        best = answer(texts, granted, query, call.room // 2 if found.hits else call.room - _FRAME)
-        if not best.is_empty:
-            names = _names(found, call.room // 3) if found.hits else ""
-            text = joined("No name matches all of that. These granted files fit best:", best.text)
-            return reply_with(replace(best, text=joined(text, names)), gate, seen)
-        if granted and not found.hits:
-            return Reply(joined(_names(found, call.room), best.text))
-    return Reply(_names(found, call.room))
-
-
-def _names(found: Found, room: int) -> str:
-    head = []
-    if found.building:
-        head.append("The index is still building, so more may turn up.")
-    if found.corrected:
-        head.append(f'No exact match; corrected to "{one_line(found.corrected)}".')
+    found = index.find(query, inside, MOST_NAMES)
+    if (found.hits and not found.corrected) or _GLOB.search(query):
+        return Reply(name_list(found, call.room))
     if not found.hits:
-        head.append("No name matches.")
-    if any(not hit.granted for hit in found.hits):
-        head.append("To open one that is not granted, ask the user to grant its folder.")
-    lines = [
-        show_path(hit.path)
-        + ("/" if hit.is_folder else "")
-        + (f"  {show_time(hit.modified)}" if hit.modified else "")
-        + ("" if hit.granted else " (not granted)")
-        for hit in found.hits
-    ]
-    more = "More match: add a word or send folder."
-    shown = list(fitting(head + lines, room - len(more) - 1))
-    if found.more or len(shown) < len(head + lines):
-        shown.append(more)
-    return "\n".join(shown)
+        found = named_in_question(index, query, inside, MOST_NAMES)
+    granted = [root for root in gate.roots() if not inside or within(root.path, inside)]
+    if inside and (checked := gate.passes(inside)):
+        granted = [checked]
+    # A word that is really in a file comes before a guess at a name.
+    best = answer(texts, granted, query, call.room // 2)
+    names = name_list(found, call.room // 3)
+    if best.is_empty:
+        return Reply(joined(names, best.text if granted and not found.hits else ""))
+    heading = "No name has all of that. These granted files fit best:"
+    names = joined("By name:", names) if any(not hit.granted for hit in found.hits) else ""
+    return reply_with(replace(best, text=joined(heading, best.text, names)), gate, seen)
 
 
 def search_in_files(
