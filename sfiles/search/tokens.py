@@ -39,9 +39,9 @@ def plain(text: str) -> str:
     """Without case or accents, and with one kind of quote, dash and space."""
     text = folded_text(text)
     if not text.isascii():
-        for first, *others in LOOK_ALIKES:
-            for other in others:
-                text = text.replace(other, first)
+        for group in LOOK_ALIKES:
+            for other in group[1:]:
+                text = text.replace(other, group[0])
     return text
 
 

@@ -37,9 +37,10 @@ def pdf(*pages, form=False):
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
             f"/Annots[{'3 0 R' * form}]"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            f"/Resources<</Font<</F {4 + 2 * len(pages)} 0 R>>>>>>",
             f"<</Length {len(drawing)}>>stream\n{drawing}\nendstream",
         ]
+    objects.append("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>")
     text, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
