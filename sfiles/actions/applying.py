@@ -109,7 +109,7 @@ class Applier:
                 for proposal, backup in zip_longest(settled, backups):
                     self.changelog.add(proposal, backup)
             if news:
-                self.news.tell(news)
+                self.news.tell(news, is_cue=state == "rejected" and bool(proposals[0].remark))
             if state not in ("applied", "waiting"):
                 self._tell_of_orphans(proposals)
 
@@ -119,7 +119,8 @@ class Applier:
         if orphans:
             self.news.tell(
                 f"So {show_ranges(orphans)}, which built on that, went stale."
-                " Read the file, and propose again what is still wanted."
+                " Read the file, and propose again what is still wanted.",
+                is_cue=True,
             )
 
     def _require_parents(self, parts: Sequence[Proposal]) -> None:

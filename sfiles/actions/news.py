@@ -43,10 +43,19 @@ class NewsQueue:
     handoffs: Handoffs
     events: Events
     _telling: Lock = field(default_factory=Lock)
+    _cue: list[str] = field(default_factory=list)
 
-    def tell(self, news: News | str) -> None:
+    def tell(self, news: News | str, *, is_cue: bool = False) -> None:
+        """A cue gives the model something to do, as a run's result and a handoff always do."""
         record = dump(News(news) if isinstance(news, str) else news)
         self.store.run("INSERT INTO news (record) VALUES (?)", record)
+        if is_cue or isinstance(news, News):
+            self._cue[:] = [record]
+
+    def has_cue(self) -> bool:
+        """News is told oldest first, so the latest cue stands for them all."""
+        query = "SELECT 1 FROM news WHERE record = ?"
+        return any(self.store.rows(query, record) for record in self._cue)
 
     def tell_of_run(self, run: Run) -> None:
         self.tell(News(run=run.id))

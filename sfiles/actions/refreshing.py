@@ -47,7 +47,7 @@ class Refresher:
     def rescope(self) -> None:
         for folder in self.requests.end_decided():
             if self.gate.passes(folder):
-                self.news.tell(f"{show_path(folder)} is now granted.")
+                self.news.tell(f"{show_path(folder)} is now granted.", is_cue=True)
         self.index.rescope()
         self.texts.rescope()
         self.tool_groups.update()

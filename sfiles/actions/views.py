@@ -74,7 +74,7 @@ class View:
     undoable: int | None  # what a bare undo would reverse
     undoable_task: int | None  # its task, if that was applied as one and so is undone as one
     connection: Connection
-    model_needs_message: bool  # there is news, and no call is waiting to carry it
+    model_needs_message: bool  # it has something to do, and no call is waiting to tell it
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,7 @@ def view(parts: Uses) -> View:
     rules, last = parts.gate.rules.all, parts.queue.last_applied()
     overlaps = parts.staging.overlaps()
     waiting = tuple(_waiting(parts, p, overlaps.get(p.number, ())) for p in parts.queue.waiting)
+    is_between_calls = bool(parts.connection.client) and not parts.connection.waiting_calls
     return View(
         waiting=waiting,
         tasks=_tasks(waiting),
@@ -100,7 +101,7 @@ def view(parts: Uses) -> View:
         undoable=last.number if last else None,
         undoable_task=last.task if last and last.with_task else None,
         connection=replace(parts.connection),
-        model_needs_message=parts.news.is_pending() and not parts.connection.waiting_calls,
+        model_needs_message=is_between_calls and parts.news.has_cue(),
     )
 
 

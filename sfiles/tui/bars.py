@@ -20,7 +20,7 @@ from sfiles.tui.ui import Ui
 
 _MOST_ROWS = 4
 _ALWAYS_HINTED = ("a", "r", "u", "?", "q")
-_NUDGE = "Send a chat message to bring the model up to date."
+_NUDGE = "Send a chat message, so that the model goes on."
 
 
 def header(ui: Ui, width: int) -> list[Text]:

@@ -31,12 +31,11 @@ async def test_the_official_client_proposes_and_keys_apply_and_undo(data, gate, 
         screen.send("a")
         await screen.see("Applied #1")
         assert cart.read_bytes() == CART.replace("sum", "max").encode()
-        assert "Send a chat message" in screen.text
+        assert "Send a chat message" not in screen.text
         screen.send("u")
         await screen.see("Undid #1")
         assert cart.read_bytes() == CART.encode()
         assert "#1 was undone" in await model.call("list_proposals")
-        await screen.until(lambda: "Send a chat message" not in screen.text)
 
 
 @pytest.mark.parametrize("sdk", SDKS)
@@ -81,10 +80,13 @@ async def test_a_waiting_call_needs_no_chat_message(desk, screen, cart):
 
 
 async def test_a_rejection_carries_its_note(desk, screen, cart):
+    desk.ctx.connection.client = "LM Studio"
     await screen.press("R")
     screen.send(*"keep thx", "backspace", *"e name", "enter")
     await screen.see("Rejected #1")
+    assert "Send a chat message" in screen.text
     assert "#1 was rejected: keep the name" in await desk.call("list_proposals")
+    await screen.until(lambda: "Send a chat message" not in screen.text)
 
 
 async def test_an_outside_edit_shows_as_stale_with_no_key(screen, cart):

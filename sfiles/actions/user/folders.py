@@ -81,7 +81,7 @@ def grant(parts: Uses, folder: Path, access: Access = "write") -> str:
         if request.folder and is_covered and within(request.folder, folder):
             parts.requests.withdraw(request)
             if access != "deny":
-                parts.news.tell(f"{show_path(request.folder)} is now granted.")
+                parts.news.tell(f"{show_path(request.folder)} is now granted.", is_cue=True)
     return _changed(
         parts, _GRANTED[access].format(show_path(folder)) + _inner(parts, folder, access)
     )

@@ -39,7 +39,7 @@ class Idle:
             self._feed.poke()
         view, (width, height) = self._ui.view, self._ui.pager.size
         is_granted = any(folder.rule.access != "deny" for folder in view.folders)
-        is_connected = bool(view.connection.client)
+        is_connected = bool(view.connection.client or self._changes)  # or was, before a restart
         lines = [styled((view.folders_fault, "bad"))] if view.folders_fault else []
         for advice in view.connection.advice:
             rows = wrapped(styled(advice), width - 2)
@@ -61,7 +61,7 @@ class Idle:
         if not self._calls:
             ask = ("Nothing yet. Ask it for a change: that shows here, and ", "muted")
             lines.append(styled("  ", ask, ("a", "key"), (" applies it.", "muted")))
-            lines.append(styled("  ", hint("p", "shows the system prompt, which it needs.")))
+            lines.append(styled("  ", hint("p", "shows the system prompt that helps it.")))
         return lines
 
     def _latest(self, width: int, most: int) -> list[Text]:

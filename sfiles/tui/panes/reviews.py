@@ -14,7 +14,7 @@ from sfiles.changes.proposal import Proposal, show_ranges, total_extent
 from sfiles.tui.drawing.diffs import DiffPage
 from sfiles.tui.drawing.pages import Heading, PairsPage, Part, TablePage, banded
 from sfiles.tui.drawing.review import ReviewPage, Section
-from sfiles.tui.drawing.text import paragraphs, styled
+from sfiles.tui.drawing.text import clickable, hint, paragraphs, styled
 from sfiles.tui.panes.listed import quoted
 
 ShortPath = Callable[[Path], str]
@@ -37,7 +37,8 @@ def review_of(previews: Sequence[Preview], split: bool, short_path: ShortPath) -
     first, cautions = proposals[0], _cautions(previews)
     lines = [banded(styled(text), _CAUTIONS[weight]) for weight, text in cautions]
     if first.why:
-        lines.insert(0, banded(styled(("The model says: ", "muted"), quoted(first.why)), "plain"))
+        lead = "The model says: " if len(previews) > 1 else f"Task {first.task}. The model says: "
+        lines.insert(0, banded(styled((lead, "muted"), quoted(first.why)), "plain"))
     if first.state != "waiting":
         story = f"{first.state.capitalize()} {show_time(first.decided_at)}."
         lines.insert(0, banded(styled((story, "muted")), "band"))
@@ -104,5 +105,8 @@ def _sections(preview: Preview, split: bool, label_for: ShortPath | None) -> Ite
             yield Section(Part(lines=[Text(), styled((" The file is empty.", "muted"))]))
     if shown.table:
         yield Section(TablePage(shown.table, shown.compares))
+        if shown.compares and proposal.state == "waiting" and not label_for:
+            offer = styled(" ", clickable(hint("o", "shows how it will look"), "o"))
+            yield Section(Part(lines=[Text(), offer]))
     if shown.text:
         yield Section(Part(lines=[Text(), *(styled(" ", t) for t in paragraphs(shown.text))]))

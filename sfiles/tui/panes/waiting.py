@@ -155,7 +155,7 @@ class Waiting(ProposalPane):
     def whole_task(self, heading: Listed) -> None:
         self.menu.select(heading.identity)
 
-    @key("X", "Drop file", "Leave the marked file out", aim=marked_file, footer=True)
+    @key("X", "Skip file", "Leave the marked file out", aim=marked_file, footer=True)
     def leave_file_out(self, stop: Stop) -> None:
         from sfiles.actions.user import amending
 
