@@ -34,6 +34,12 @@ from sfiles.index.names import NameIndex
 _MOST_SHOWN = 3000  # characters of each side of an overlap
 
 
+class _StalePart(Stale):
+    def __init__(self, part: Proposal, reason: str) -> None:
+        super().__init__(reason)
+        self.part = part
+
+
 @dataclass(frozen=True)
 class Applier:
     lock: RLock
@@ -52,31 +58,22 @@ class Applier:
 
     def apply(self, proposals: Sequence[Proposal]) -> str:
         """All or nothing. Returns a sentence about the commit, if there is one."""
-        name, parts = name_of(proposals), in_staging_order(proposals)
-        self._require_parents(parts)
-        workspace, plans = Workspace(self.gate, thorough=True), []
-        blamed = parts
+        self._require_parents(proposals)
         try:
-            for part in parts:
-                blamed, workspace = [part], workspace.fork(part.number)
-                if orphaned := self.staging.why_orphaned(part):
-                    raise Stale(orphaned)
-                stage(workspace, part)
-                verify = partial(_verify, part, workspace.sides)
-                plans.append(
-                    Plan(part.number, part.kind, self._rule(part), workspace.steps, verify)
-                )
-            blamed, known = parts, list(self._known_to_model(parts, plans))
+            parts, plans = self._planned_in_some_order(proposals)
+            known = list(self._known_to_model(parts, plans))
             news = "" if parts[0].is_automatic else self._news_of(proposals)
             commits = self._perform(parts, plans, "applied", news)
+        except _StalePart as stale:
+            raise stale_refusal([stale.part], stale, proposals) from None
         except Stale as stale:
-            raise stale_refusal(blamed, stale, proposals) from None
+            raise stale_refusal(proposals, stale) from None
         except (Refusal, OSError) as fault:
             with suppress(Refusal), self.store.transaction():
-                for part in blamed:
+                for part in proposals:
                     self.queue.save(replace(part, remark=reason_of(fault), is_automatic=False))
             self.events.publish("proposal")
-            reason = f"{name} was not applied: {reason_of(fault)}"
+            reason = f"{name_of(proposals)} was not applied: {reason_of(fault)}"
             raise Refusal(reason, "It is still waiting.") from None
         for file in known:
             self.seen.note(file)
@@ -112,6 +109,32 @@ class Applier:
                 self.news.tell(news, is_cue=state == "rejected" and bool(proposals[0].remark))
             if state not in ("applied", "waiting"):
                 self._tell_of_orphans(proposals)
+
+    def _planned_in_some_order(
+        self, proposals: Sequence[Proposal]
+    ) -> tuple[Sequence[Proposal], list[Plan]]:
+        """The order proposed is for a task that, say, moves a folder and then adds a file to it."""
+        usual = in_staging_order(proposals)
+        try:
+            return usual, self._planned(usual)
+        except _StalePart:
+            if [part.number for part in usual] != [part.number for part in proposals]:
+                with suppress(_StalePart):
+                    return proposals, self._planned(proposals)
+            raise
+
+    def _planned(self, parts: Sequence[Proposal]) -> list[Plan]:
+        workspace, plans = Workspace(self.gate, thorough=True), []
+        for part in parts:
+            try:
+                if orphaned := self.staging.why_orphaned(part):
+                    raise Stale(orphaned)
+                stage(workspace := workspace.fork(part.number), part)
+                rule, verify = self._rule(part), partial(_verify, part, workspace.sides)
+            except Stale as stale:
+                raise _StalePart(part, stale.reason) from None
+            plans.append(Plan(part.number, part.kind, rule, workspace.steps, verify))
+        return plans
 
     def _tell_of_orphans(self, proposals: Sequence[Proposal]) -> None:
         numbers = {proposal.number for proposal in proposals}

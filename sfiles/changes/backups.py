@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from sfiles.base.app_files import unused_name
@@ -38,10 +39,12 @@ class Backups:
     def keep(self, path: Path, content: Content, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         clone(path, target, content)
-        for folder in target.parents:
-            sync_folder(folder)
-            if folder == self.folder:
-                break
+
+    def sync(self, kept: Iterable[Path]) -> None:
+        """Makes the names of these backups last, with one sync for each folder."""
+        for folder in {folder for file in kept for folder in file.parents}:
+            if folder.is_relative_to(self.folder):
+                sync_folder(folder)
 
     def annotate(self, backup_set: Path, about: str) -> None:
         """Beside the set, where it cannot clash with a backed-up file's name."""

@@ -46,8 +46,11 @@ class Intent:
     @property
     def backup(self) -> Path | None:
         """The one file that was kept, or the folder of several."""
-        kept = [step.backup for step in self.steps if isinstance(step, Put) and step.backup]
-        return Path(os.path.commonpath(kept)) if kept else None
+        return Path(os.path.commonpath(self.kept)) if self.kept else None
+
+    @property
+    def kept(self) -> list[Path]:
+        return [step.backup for step in self.steps if isinstance(step, Put) and step.backup]
 
     def lean(self) -> "Intent":
         """Without the new bytes, which neither recovery nor undo needs."""
@@ -130,6 +133,7 @@ class Journal:
             steps = tuple(self._backed_up(step, plan.rule.path, backup_set) for step in plan.steps)
             intent = Intent(plan.number, steps, backup_set, traces, position)
             if intent.backup:
+                self._backups.sync(intent.kept)
                 about = (
                     f"Files from {show_path(plan.rule.path)}, as they were before #{plan.number}"
                 )
@@ -213,7 +217,9 @@ class Journal:
         return False
 
     def _keep_found(self, intent: Intent, path: Path, found: Content) -> None:
-        self._backups.keep(path, found, unused_name(intent.backup_set / "as found" / path.name))
+        kept = unused_name(intent.backup_set / "as found" / path.name)
+        self._backups.keep(path, found, kept)
+        self._backups.sync([kept])
 
 
 def _kept_bytes(step: Step) -> int:

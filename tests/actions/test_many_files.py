@@ -93,6 +93,8 @@ def downloads(desk, shop):
     [
         ("*.pdf", "papers", "papers/a.pdf papers/b.PDF"),
         ("a.pdf\nc.jpg", "2024.01", "2024.01/a.pdf 2024.01/c.jpg"),
+        ("a.pdf, c.jpg", "both", "both/a.pdf both/c.jpg"),
+        ("*.png\n*.jpg", "photos", "photos/c.jpg"),
         ("c.jpg", "photos", "photos/c.jpg"),
         ("*.jpg", "photos", "photos/c.jpg"),
         ("c.jpg", "cat.jpeg", "cat.jpeg"),

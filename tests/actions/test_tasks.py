@@ -104,3 +104,22 @@ async def test_overlaps_and_orphans_are_told_to_both_sides(desk, shop):
     await desk.edit(file, "near", "here")
     await desk.do("reject 3")
     assert "#4, which built on that, went stale" in await desk.call("list_folder")
+
+
+async def test_a_folder_is_moved_and_then_added_to(desk, shop):
+    desk.set("tools.reorganize", True)
+    write(shop / "src" / "a.txt", "a")
+    await desk.call("propose_move", source="src", destination="lib")
+    await desk.call("propose_new_file", path="lib/b.txt", content="b")
+    await desk.do("apply task 1")
+    assert tree_of(shop) == {"lib": None, "lib/a.txt": b"a", "lib/b.txt": b"b"}
+    await desk.do("undo")
+    assert tree_of(shop) == {"src": None, "src/a.txt": b"a"}
+
+
+async def test_rejecting_a_whole_chain_does_not_ask_for_it_again(desk, shop):
+    file = write(shop / "a.txt", "one\n")
+    await desk.edit(file, "one", "two")
+    await desk.edit(file, "two", "three")
+    await desk.do("reject all")
+    assert "stale" not in await desk.call("list_folder")

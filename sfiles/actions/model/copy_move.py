@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from sfiles.access.paths import folded, within
 from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model.call import Call, Reply
-from sfiles.actions.model.patterns import Match, has_wildcard, matches_of
+from sfiles.actions.model.patterns import Match, NoMatch, has_wildcard, matches_of
 from sfiles.actions.model.submitting import Proposals
 from sfiles.base.display import counted, one_line, show_numbers
 from sfiles.base.refusal import Refusal
@@ -40,7 +41,7 @@ def copy_files(
     if repeated := proposals.repeat_of(call):
         return repeated
     left_out: list[Path] = []
-    matches = [m for line in _lines(source) for m in _to_copy(gate, attachments, line, left_out)]
+    matches = _sources(source, lambda line: _to_copy(gate, attachments, line, left_out))
     first = matches[0].file
     target = gate.destination(destination, like=first.path)
     is_one = len(matches) == 1 and (not has_wildcard(source) or bool(target.path.suffix))
@@ -59,7 +60,7 @@ def propose_move(
     if repeated := proposals.repeat_of(call):
         return repeated
     left_out: list[Path] = []
-    matches = [m for line in _lines(source) for m in _to_move(gate, line, left_out)]
+    matches = _sources(source, lambda line: _to_move(gate, line, left_out))
     first = matches[0].file
     target = gate.destination(destination, like=first.path)
     is_one = len(matches) == 1 and not matches[0].is_globbed
@@ -117,16 +118,24 @@ def _with_notice(proposals: Proposals, draft: Proposal) -> Proposal:
         for proposal in proposals.queue.changes
         if any(not tops.isdisjoint((path, *path.parents)) for path in proposal.paths)
     ]
-    note = (
-        f"It leaves out waiting {show_numbers(changing[:10])}, and goes stale if that comes first."
-    )
+    numbers = show_numbers(changing[:10])
+    note = f"It leaves out waiting {numbers}, and goes stale if that comes first."
+    if draft.change.phase == Phase.REMOVALS:
+        note = f"Waiting {numbers} changes what it moves: they fit only if applied as one task."
     return replace(draft, notes=(*draft.notes, note)) if changing else draft
 
 
-def _lines(source: str) -> list[str]:
-    if not (lines := [line for line in dict.fromkeys(source.splitlines()) if line.strip()]):
-        raise Refusal("source is empty.", "Send a path or a glob.")
-    return lines
+def _sources(source: str, find: Callable[[str], list[Match]]) -> list[Match]:
+    """`*.jpg` and `*.png` are both sent without knowing which there are, so one may fit nothing."""
+    matches, fault = [], Refusal("source is empty.", "Send a path or a glob.")
+    for line in filter(str.strip, dict.fromkeys(source.splitlines())):
+        try:
+            matches += find(line)
+        except NoMatch as none:
+            fault = none
+    if not matches:
+        raise fault
+    return matches
 
 
 def _to_copy(gate: Gate, attachments: Attachments, typed: str, left_out: list[Path]) -> list[Match]:

@@ -17,6 +17,10 @@ from sfiles.changes.trees import MOST_FILES
 _WILDCARD = re.compile(r"[*?\[{]")
 
 
+class NoMatch(Refusal):
+    pass
+
+
 class Match(NamedTuple):
     file: Checked
     named: Path  # differs from the file's own path if that was reached through a link
@@ -51,7 +55,7 @@ def matches_of(gate: Gate, typed: str, left_out: list[Path]) -> list[Match]:
         else:
             left_out.append(path)
     if not matches:
-        raise Refusal(f"Nothing matches {one_line(typed)}.", "Call list_folder to see the names.")
+        raise NoMatch(f"Nothing matches {one_line(typed)}.", "Call list_folder to see the names.")
     return [Match(file, path, path.relative_to(base), True) for path, file in matches.items()]
 
 

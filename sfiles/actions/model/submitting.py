@@ -187,7 +187,8 @@ def proposal_reply(proposal: Proposal, remark: str, outcome: str, is_waiting: bo
     if proposal.overlaps:
         lines.append(
             f"It overlaps {show_numbers(proposal.overlaps)}: applying one can make the other stale."
-            f' To take one back, call list_proposals with withdraw="{proposal.overlaps[0]}".'
+            f" Only if this replaces #{proposal.overlaps[0]},"
+            f' call list_proposals with withdraw="{proposal.overlaps[0]}".'
         )
     lines += [f"Warning: {warning}" for warning in proposal.warnings]
     lines += [outcome, _WAIT if is_waiting else ""]

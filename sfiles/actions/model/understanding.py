@@ -60,6 +60,8 @@ class Interpreter:
             role = "described" if "about" in sent else _OTHER_ROLES.get((tool, name), _ROLES[name])
             is_list = name in ("source", "file") or sent.get("replace_all")
             lines = sent[name].strip().split("\n") if is_list else [sent[name]]
+            if name == "source":
+                lines = [source for line in lines for source in self._listed_in(line)]
             meant = {line: self._meant(line, role, arguments) for line in lines if line.strip()}
             arguments[name] = "\n".join(meant.values())
             for typed, path in meant.items():
@@ -72,6 +74,14 @@ class Interpreter:
         hold = "its path was a guess" if remarks else ""
         call = replace(call, hold=hold, notes=(*remarks, *repairs), warnings=tuple(warnings))
         return Understood(call, arguments, remarks)
+
+    def _listed_in(self, line: str) -> list[str]:
+        """`a.pdf, b.pdf` is two sources, unless a file is called that."""
+        pieces = re.split(r"[,;]\s*(?![^{]*\})", line)
+        if len(pieces) == 1 or not invented.is_invented(self.gate, line):
+            return [line]
+        are_paths = all(tidy(piece).suffix for piece in pieces if piece.strip())
+        return pieces if are_paths else [line]
 
     def _meant(self, typed: str, role: Role, arguments: dict[str, Any]) -> str:
         """The path to use. It is empty for a folder that means all of the grants."""

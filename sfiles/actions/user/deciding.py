@@ -61,7 +61,8 @@ def keep(parts: Uses, *numbers: int) -> str:
             return f"{name_of(proposals)} stays waiting."
         parts.queue.require_room(len(fresh))
         parts.applier.settle(fresh, "waiting", f"{name_of(fresh)} is waiting again.")
-        return _announce(parts, f"{_described(fresh)} is waiting again.")
+        described = _described(fresh)
+        return _announce(parts, f"{described[0].upper()}{described[1:]} is waiting again.")
 
 
 def undo(parts: Uses, *numbers: int) -> str:

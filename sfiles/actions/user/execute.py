@@ -126,6 +126,9 @@ def _steps(ctx: Context, command: Command, cwd: Path) -> Iterator[Callable[[], s
         yield partial(decide[command.verb], ctx, *command.numbers)
     else:
         ordered = sorted(command.numbers, reverse=command.verb == "undo")
+        if command.verb == "reject":  # Or the model would be told to mend what is dropped too.
+            depth = {proposal.number: len(proposal.parents) for proposal in ctx.queue.waiting}
+            ordered.sort(key=lambda number: -depth.get(number, 0))
         yield from (partial(decide_one, number) for number in ordered)
 
 
