@@ -51,7 +51,7 @@ async def test_format_1(home):
         assert await desk.propose("propose_new_file", path="next.txt", content="x") == 12
 
 
-@pytest.mark.parametrize(("version", "later"), [("1-waiting", "")])
+@pytest.mark.parametrize(("version", "later"), [("1-waiting", ""), ("2", "edit edit edit new")])
 async def test_every_kind_that_waits_can_be_applied_and_undone(home, version, later):
     data, shop = unpacked(version, home.parent), home / "shop"
     async with opened_desk(data) as desk:
