@@ -21,7 +21,12 @@ _FAILURE = re.compile(
 )
 # pytest's explanations, and the `file:line:` with which compilers and linters start.
 _DETAIL = re.compile(r"E {2,}|> {3}|\s*(--> )?[^\s:]+\.\w+(:\d+|\(\d+,\d+\))(:|$)")
-_NODE_FRAME = re.compile(r"\s+(?:[^(]*\(|at )?node:[\w/]+:\d+:\d+\)?$")
+_SAYS_NOTHING = re.compile(
+    r"\s+(?:[^(]*\(|at )?node:[\w/]+:\d+:\d+\)?$"  # Node's own frames
+    r"|[#ℹ] (?:(?:suites|duration_ms) [\d.]+|(?:cancelled|skipped|todo) 0)$"
+    r"|=+ test session starts|platform \w+ -- |(?:rootdir|configfile|plugins|testpaths): "
+    r"|(?:\S+\.py )?[.sx]* +\[ *\d+%\]$"  # pytest's progress
+)
 _PASSING = re.compile(r"\bPASS(ED)?\b|^\s*(ok|✓|✔) |\.\.\. ok$")
 
 
@@ -37,9 +42,9 @@ def excerpt_of(output: Output, *, failed: bool, reach: int, listed_lines: int = 
     room = _MOST_CHARS
     for number in _by_importance(lines, failed):
         if number in lines and number not in picked:
-            # Rules of dashes, padding and Node's own frames cost tokens and say nothing.
+            # Rules of dashes and padding cost tokens and say nothing.
             line = re.sub(r"([-=_─━⎯*.!])\1{9,}", r"\1\1\1", lines[number])
-            picked[number] = "" if _NODE_FRAME.match(line) else shortened(line, _WIDEST)
+            picked[number] = "" if _SAYS_NOTHING.match(line) else shortened(line, _WIDEST)
             if (room := room - len(picked[number]) - 8) < 0:
                 break
     return tuple(picked.items())

@@ -85,8 +85,8 @@ def _title_pattern(title: str, wanted: Selection) -> str:
 
 
 def _go(wanted: Selection) -> _Words:
-    places = [file.parent for file, _ in wanted.tests] or [wanted.path]
-    folders = (path.parent if path.suffix == ".go" else path for path in places if path)
+    places = [file for file, _ in wanted.tests] or filter(None, [wanted.path])
+    folders = (path.parent if path.suffix == ".go" else path for path in places)
     packages = tuple(dict.fromkeys(f"./{folder.as_posix()}" for folder in folders))
     if wanted.name:
         levels = [re.escape(level) for level in wanted.name.replace(" ", "_").split("/")]

@@ -11,7 +11,7 @@ from sfiles.checks.suspects import Suspect, suspect_of
 # Under 500 and 1,500 characters, with a little left for whatever else a reply must say.
 _PASS_CHARS = 380
 _FAILURE_CHARS = 1400
-_LEAST_FOR_FAILURES = 500
+_KEPT_FOR_ONE, _KEPT_FOR_SEVERAL = 550, 800  # failures come before the code
 _PYTEST_FOUND_NONE = 5  # its exit status
 _SOME_PASSED = re.compile(
     r"\b[1-9]\d* passed|\bpass [1-9]|^Ran [1-9]|^ok\s+\S+\s+\S+$|^ok\s.*coverage: [\d.]+%.*[^]]$"
@@ -33,7 +33,8 @@ def result_of(gate: Gate, run: Run, room: int, *, is_overtaken: bool) -> str:
     is_cut = run.failures or run.lines > len(run.excerpt) or len(run.digest(room + 500)) > room
     more = more_output(run, 1) if is_cut and not is_pass and room > 300 else ""
     room -= len(more) + 1
-    for_failures = min(len(run.digest(room)), _LEAST_FOR_FAILURES)
+    kept = _KEPT_FOR_SEVERAL if run.failure_count > 1 else _KEPT_FOR_ONE
+    for_failures = min(len(run.digest(room)), kept)
     code = _code_at_fault(gate, run, room - for_failures - 1)
     digest = run.digest(max(0, room - len(code) - 1))
     return "\n".join(filter(None, [opening, digest, more, code]))

@@ -1,17 +1,19 @@
 """What to read after a failure: the code that went wrong, rather than the test that noticed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from sfiles.access.gate import Gate
 from sfiles.checks.declared import text_of
 from sfiles.checks.failures.failure import Failure
 from sfiles.checks.sources import definitions, is_test_file, source_files, subject_of
-from sfiles.code.symbols import Symbol, around, symbols_in
+from sfiles.code.symbols import Symbol, around, named, symbols_in
 
 _CALL = re.compile(r"(?<![\w$])([A-Za-z_$][\w$]*)(?:<[^<>()]{0,80}>)?\(")
+_PROPERTY = re.compile(r"\.([A-Za-z_]\w*)(?=[),]| ==)")
 _TESTING_WORD = re.compile(
     r"(?i:assert|expect)|to[A-Z]|(?:Error|Fatal|Log|Skip|Sprint)f?$"
     r"|(?:(?:[dD]eep|[sS]trict|not)*[eE]qual|Run|it|test|describe|raises|throws|len|if|for|func)$"
@@ -53,16 +55,37 @@ class Suspect:
 
 def suspect_of(gate: Gate, project: Path, failure: Failure) -> Suspect | None:
     """Blocks."""
-    place = re.fullmatch(r"(.+?):(\d+)(?::\d+)?", failure.places[0]) if failure.places else None
-    if not place or (text := text_of(gate, project / place[1])) is None:
+    places = list(filter(None, (_at(gate, project, place) for place in failure.places)))
+    if not places:
         return None
-    file, line = Path(place[1]), int(place[2])
-    holder = around(symbols_in(file, text), line)
-    if failure.name and (is_test_file(file) or (holder and _is_rust_test(holder))):
-        lines = text.split("\n")[holder.first - 1 if holder else line - 1 : line]
-        if called := _called(gate, project, file, _calls(lines, failure.name)):
-            return called
-    return Suspect(file, text, holder, line)
+    first = places[0]
+    if failure.name and (
+        is_test_file(first.file) or (first.symbol and _is_rust_test(first.symbol))
+    ):
+        # The complaint may come from a helper that many tests share.
+        for test in chain(reversed(places), _tests_named(gate, project, failure.name, first.file)):
+            start = test.symbol.first if test.symbol else test.line
+            lines = test.text.split("\n")[start - 1 : test.line]
+            if called := _called(gate, project, test.file, _calls(lines, failure.name)):
+                return called
+    return first
+
+
+def _at(gate: Gate, project: Path, place: str) -> Suspect | None:
+    parts = re.fullmatch(r"(.+?):(\d+)(?::\d+)?", place)
+    if not parts or (text := text_of(gate, project / parts[1])) is None:
+        return None
+    file, line = Path(parts[1]), int(parts[2])
+    return Suspect(file, text, around(symbols_in(file, text), line), line)
+
+
+def _tests_named(gate: Gate, project: Path, name: str, helper: Path) -> Iterator[Suspect]:
+    """Go gives no stack, so its tests are looked for in the helper's package."""
+    name = name.partition("/")[0]
+    files = (f for f in source_files(project) if f.parent == helper.parent and is_test_file(f))
+    for file, symbols in definitions(gate, project, files, re.compile(re.escape(name))):
+        for test in named(symbols, name):
+            yield Suspect(file, text_of(gate, project / file) or "", test, test.last)
 
 
 def _is_rust_test(symbol: Symbol) -> bool:
@@ -71,13 +94,15 @@ def _is_rust_test(symbol: Symbol) -> bool:
 
 def _calls(lines: list[str], test: str) -> list[str]:
     """What a test calls, likeliest first: what it is named after, then what it called last."""
-    found = reversed(_CALL.findall("\n".join(lines)))
-    names = [name for name in dict.fromkeys(found) if not _TESTING_WORD.match(name)]
+    earlier, failing = "\n".join(lines[:-1]), "".join(lines[-1:])
+    found = [*_CALL.findall(earlier), *_PROPERTY.findall(failing), *_CALL.findall(failing)]
+    names = [name for name in dict.fromkeys(reversed(found)) if not _TESTING_WORD.match(name)]
     title = test.casefold().replace("_", "")
 
     def rank(name: str) -> tuple[bool, bool]:
         is_in_title = len(name) > 2 and name.casefold().replace("_", "") in title
-        return not is_in_title, name[0].isupper()  # A class is mostly called to set things up.
+        # A class is mostly called to set things up.
+        return not is_in_title, name[0].isupper()
 
     return sorted(names[:_MOST_CALLS], key=rank)
 

@@ -41,19 +41,22 @@ class Verdict:
     def account(self, limit: int) -> str:
         """At most `limit` characters. The first failure gets the most, and the last only a name."""
         closing = [f"printed: {line}" for line in self.printed] + [self.totals]
+        in_full = [line for failure in self.failures for line in _block(failure)]
+        in_full += filter(None, closing)
+        if self.count == len(self.failures) and _size(in_full) <= limit + 1:
+            return "\n".join(in_full)
         closing = _within(closing, limit // 3)
         room = limit - _size(closing) - len("[and 99,999 more failures]")
         blocks: list[list[str]] = []
         for failure in self.failures:
-            title = shortened(f"FAILED {failure.title}" if failure.name else failure.title, 300)
+            title, *body = _block(failure)
             if blocks and len(title) >= room:
                 break
             # Some room is kept, so that later failures can at least be named.
             share = room if len(blocks) + 1 == self.count else room * 2 // 3
             if blocks and share < _LEAST_EXPLAINED:
                 share = 0
-            body = _within([f"  {line}" for line in failure.body], share - len(title) - 1)
-            blocks.append([title, *body])
+            blocks.append([title, *_within(body, share - len(title) - 1)])
             room -= _size(blocks[-1])
         lines = [line for block in blocks for line in block]
         if left := self.count - len(blocks):
@@ -86,6 +89,11 @@ def verdict_of(output: Output, folder: Path) -> Verdict:
         shortened("; ".join(totals[-2:]), _WIDEST),
         tuple(shortened(line, _WIDEST) for line in dict.fromkeys(printed)),
     )
+
+
+def _block(failure: Failure) -> list[str]:
+    title = f"FAILED {failure.title}" if failure.name else failure.title
+    return [shortened(title, 300), *(f"  {line}" for line in failure.body)]
 
 
 def _reported(lines: list[str], folder: Path) -> Iterator[Failure]:

@@ -151,3 +151,17 @@ def test_a_log_line_that_looks_like_a_finding_does_not_hide_the_cause(shop):
 @pytest.mark.parametrize("name", RECORDINGS)
 def test_a_recording_says_nothing_of_the_machine_that_made_it(name):
     assert not re.search(r"(?<![\w.])/(?:home|root|tmp|work|Users)/|://\w", recorded(name))
+
+
+def test_a_complaint_from_a_shared_helper_leads_to_what_the_test_calls(gate, shop):
+    helper = {"cart/same_test.go": "package cart\n\nfunc same() {\n\tt.Errorf(why)\n}\n"}
+    text = recorded("go-verbose").replace("cart_test.go:7", "same_test.go:4")
+    run = failed_run(write(shop, RECORDINGS["go"][0] | helper), text)
+    assert "4|\tsum := -1" in result_of(gate, run, 8000, is_overtaken=False)
+
+
+@pytest.mark.parametrize("function", ["Object.get error [as error]", "new Cart", "Cart.get first"])
+def test_a_functions_name_is_not_taken_for_its_file(shop, function):
+    plain = re.sub(r"\x1b\[[\d;]*m", "", recorded("vitest"))
+    text, count = re.subn(r"❯ (\S+ )?cart.js:5", f"❯ {function} cart.js:5", plain)
+    assert count and "first at cart.js:5," in failed_run(shop, text).digest(1400)

@@ -87,6 +87,7 @@ def describe_folder(folder: views.Folder) -> str:
         "memory": rule.memory,
         "missing": folder.missing,
     }
+    marks |= {f"check {name}": True for name in rule.named_checks}
     words = ", ".join([rule.access, *(mark for mark, applies in marks.items() if applies)])
     return f"{'  ' * folder.depth}{show_path(rule.path)} ({words}) {one_line(rule.note)}".rstrip()
 

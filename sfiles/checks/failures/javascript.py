@@ -7,7 +7,10 @@ from itertools import takewhile
 from sfiles.checks.failures.failure import Failure, found_in, own_places, sections
 
 # `at f (file:1:2)` and `at file:1:2`; TAP leaves out the `at`, and vitest writes `❯ f file:1:2`.
-_FRAME = re.compile(r"\s*(?:at |❯ (?:\S+ )?)?(?:async )?(?:[^(]*\()?([^()]+):(\d+):\d+\)?(?: \{)?$")
+_FRAME = re.compile(
+    r"\s*(?:at |❯ (?:.* \[as \S+\] |(?:new |async |\S*\b[gs]et )?\S+ )?)?(?:async )?"
+    r"(?:[^(]*\()?([^()]+):(\d+):\d+\)?(?: \{)?$"
+)
 _STACK = re.compile(r"\s+at |\s*❯ ")
 _LISTING = re.compile(r"\s*(?:> *)?(\d*) ?\|(.*)")
 
