@@ -27,7 +27,8 @@ if sys.platform == "win32":
     PROCESSES = multiprocessing.get_context("spawn")
 else:
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload([__name__])
+    # sfiles imports the last two late, which would double the cost of each kill.
+    PROCESSES.set_forkserver_preload([__name__, "filelock", "platformdirs"])
 
 
 class Crash:
