@@ -5,6 +5,7 @@ FTS5 names the likeliest passages, and only those are read and scored.
 
 import math
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -113,12 +114,15 @@ def _exact_expressions(question: Question) -> Iterator[str]:
 
 def _by_name(texts: TextIndex, paths: list[str], question: Question) -> dict[str, dict[str, float]]:
     """For each file whose path below its grant has some of the words: how like each it is."""
-    roots = tuple(os.path.join(root, "") for root in texts.gate.rules.roots)
-    below = [next((p[len(root) :] for root in roots if p.startswith(root)), p) for p in paths]
+    # As one text, a line a path: there may be a great many.
+    below = "\0" + "\0".join(paths)
+    for root in texts.gate.rules.roots:
+        below = below.replace("\0" + os.path.join(root, ""), "\0")
+    below = below[1:].replace("\n", " ").replace("\0", "\n")
+    names = re.sub(rf"(?m)^.*{re.escape(os.sep)}", "", below)
     found: dict[str, dict[str, float]] = defaultdict(dict)
-    for share, pick in ((_FOLDER_SHARE, 0), (1.0, 2)):
-        names = (path.rpartition(os.sep)[pick].replace("\n", " ") for path in below)
-        for row, likenesses in question.by_row("\n".join(names))[0].items():
+    for share, text in ((_FOLDER_SHARE, below), (1.0, names)):
+        for row, likenesses in question.by_row(text)[0].items():
             found[paths[row]] |= {word: share * each for word, each in likenesses.items()}
     return found
 
