@@ -18,7 +18,7 @@ def pin(commands: Iterable[Command]) -> dict[str, Any]:
 
 
 def to_json(command: Command) -> dict[str, Any]:
-    return {
+    sent: dict[str, Any] = {
         "verb": command.verb,
         "numbers": list(command.numbers),
         "all": command.all,
@@ -27,9 +27,13 @@ def to_json(command: Command) -> dict[str, Any]:
         "option": command.option,
         "seconds": command.seconds,
         "refused": command.refused,
-        "task": command.task,
-        "implied": list(command.implied),
     }
+    # These came after the first release, so a command without them looks as it did then.
+    if command.task is not None:
+        sent["task"] = command.task
+    if command.implied:
+        sent["implied"] = list(command.implied)
+    return sent
 
 
 def from_json(sent: dict[str, Any]) -> Command:
