@@ -3,9 +3,13 @@
 Only what routes a tool call or a command takes the whole of it. An action names the parts it uses.
 """
 
+from __future__ import annotations
+
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Gate
 from sfiles.actions.applying import Applier
@@ -16,9 +20,7 @@ from sfiles.actions.config import Config
 from sfiles.actions.connection import Connection
 from sfiles.actions.handoffs import Handoffs
 from sfiles.actions.memory import Memory
-from sfiles.actions.model.plain_edits import Editor
 from sfiles.actions.model.submitting import Proposals
-from sfiles.actions.model.understanding import Interpreter
 from sfiles.actions.model_watch import ModelWatch
 from sfiles.actions.news import NewsQueue
 from sfiles.actions.outgoing import Outgoing
@@ -40,6 +42,10 @@ from sfiles.checks.runner import Runner
 from sfiles.index.names import NameIndex
 from sfiles.privacy.fingerprints import Fingerprints
 from sfiles.search.texts import TextIndex
+
+if TYPE_CHECKING:
+    from sfiles.actions.model.plain_edits import Editor
+    from sfiles.actions.model.understanding import Interpreter
 
 
 class Context:
@@ -82,7 +88,6 @@ class Context:
         self.attachments = Attachments(gate, store, index, self.requests, config, clock)
         self.tool_groups = groups = ToolGroups(data, gate, config, connection, briefing, events)
         self.model_watch = ModelWatch(connection, config, groups, events)
-        self.interpreter = Interpreter(gate, index, queue, self.attachments)
         self.refresher = Refresher(
             config,
             gate,
@@ -114,7 +119,20 @@ class Context:
         self.proposals = Proposals(
             gate, queue, self.staging, self.launcher, self.applier, auto, self.memory, events
         )
-        self.editor = Editor(gate, self.seen, self.proposals, texts)
+
+    # Only a tool call needs these two, and the first frame need not wait for their modules.
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        from sfiles.actions.model.understanding import Interpreter
+
+        return Interpreter(self.gate, self.index, self.queue, self.attachments)
+
+    @cached_property
+    def editor(self) -> Editor:
+        from sfiles.actions.model.plain_edits import Editor
+
+        return Editor(self.gate, self.seen, self.proposals, self.texts)
 
     @property
     def settings(self) -> Settings:

@@ -12,7 +12,6 @@ from sfiles.base.events import Events
 from sfiles.base.records import dump, load, stored
 from sfiles.base.store import Store
 from sfiles.changes.queue import Queue
-from sfiles.checks.results import result_of
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 
@@ -92,6 +91,8 @@ class NewsQueue:
         return bulletin
 
     def run_result(self, run: Run, room: int) -> str:
+        from sfiles.checks.results import result_of
+
         return result_of(self.gate, run, room, is_overtaken=self.is_overtaken(run))
 
     def is_overtaken(self, run: Run) -> bool:

@@ -9,7 +9,6 @@ from textwrap import dedent
 
 from sfiles.base.display import counted, shortened
 from sfiles.base.records import stored
-from sfiles.checks.failures import compilers, go, javascript, python, rust
 from sfiles.checks.failures.failure import Failure
 from sfiles.checks.output import Output, sounds_alarming
 
@@ -66,6 +65,8 @@ class Verdict:
 
 def verdict_of(output: Output, folder: Path) -> Verdict:
     """It has no failures if the output is of no tool that is known here. Blocks."""
+    from sfiles.checks.failures import compilers, python
+
     own = (folder.as_uri(), str(folder), folder.as_posix())
     prefix = re.compile("|".join(rf"{re.escape(spelling)}[/\\]" for spelling in own))
     lines = [prefix.sub("", output.plain(index)).rstrip() for index in range(len(output))]
@@ -97,6 +98,8 @@ def _block(failure: Failure) -> list[str]:
 
 
 def _reported(lines: list[str], folder: Path) -> Iterator[Failure]:
+    from sfiles.checks.failures import compilers, go, javascript, python, rust
+
     yield from python.pytest_failures(lines)
     yield from python.unittest_failures(lines)
     yield from javascript.node_tap_failures(lines)

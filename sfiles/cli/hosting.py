@@ -48,8 +48,6 @@ async def run_app(
     if sys.platform != "win32":
         terminal = io.BufferedWriter(_Terminal(sys.stderr.fileno(), "w", closefd=False))
         vars(sys)["__stderr__"] = io.TextIOWrapper(terminal, "utf-8", "backslashreplace")
-    # Start-up makes little garbage, and looking for it took a tenth of the time to the first frame.
-    gc.disable()
     from sfiles.tui.app import SfilesApp
 
     async with _opened_as_app(data, granted) as ctx:

@@ -1,6 +1,7 @@
 """The `sfiles` command. Exit status: 0 done, 1 refused in whole or in part, 2 bad usage."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -155,6 +156,10 @@ def _open(data: DataFolder, words: list[str], *, with_screen: bool) -> int:
         if not os.path.isdir(os.path.expanduser(folder)):
             parser.error(f"{visible(folder)} is neither a command nor a folder. See sfiles --help.")
 
+    if with_screen:
+        # Start-up makes little garbage, and looking for it took a tenth of the time to the first
+        # frame. `run_app` turns this on again.
+        gc.disable()
     import asyncio
 
     from sfiles.cli import hosting

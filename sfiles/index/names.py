@@ -11,7 +11,6 @@ from sfiles.base.display import show_path
 from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder, real
 from sfiles.base.settings import Settings
-from sfiles.index.area import SearchArea
 from sfiles.index.hits import Found, Hit
 from sfiles.index.storage import Storage
 from sfiles.index.supervisor import Progress, Supervisor, stored_progress
@@ -85,6 +84,7 @@ class NameIndex:
 
     def find(self, query: str, folder: Path | None = None, limit: int = 50) -> Found:
         """Blocks, so call it from a thread."""
+        from sfiles.index.area import SearchArea
         from sfiles.index.query import Search
 
         with self._query_lock:

@@ -1,5 +1,7 @@
 """The threads that read files into the store. They start when there is work, and then leave."""
 
+from __future__ import annotations
+
 import logging
 import os
 import threading
@@ -9,18 +11,18 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.base.events import Events
 from sfiles.base.isolated import TooBig, TooSlow, Worker
 from sfiles.base.processes import yield_to_others
 from sfiles.base.refusal import Refusal
-from sfiles.documents.document import Unreadable
-from sfiles.documents.ocr import tesseract
-from sfiles.reading.documents import format_for
-from sfiles.search.extraction import Extracted, extracted
 from sfiles.search.store import Entry, TextStore
 from sfiles.search.survey import File, size_of, version_of
+
+if TYPE_CHECKING:
+    from sfiles.search.extraction import Extracted
 
 _MOST_READERS = max(2, min(4, (os.cpu_count() or 1) // 2))
 _READING_SECONDS = 120
@@ -124,6 +126,8 @@ class Readers:
 
     def read_if_small(self, file: File) -> None:
         """On the caller's thread, as every reader may be deep in a book."""
+        from sfiles.search.extraction import extracted
+
         checked = self._gate.passes(Path(file.path))
         if not checked or _is_small_text(file, checked):
             self._read(file, checked, extracted)
@@ -169,6 +173,9 @@ class Readers:
             return None
 
     def _read_with(self, worker: Worker, file: File, is_scan: bool) -> None:
+        from sfiles.documents.ocr import tesseract
+        from sfiles.search.extraction import extracted
+
         def in_child(checked: Checked) -> Extracted:
             seconds = _RECOGNITION_SECONDS if is_scan else 0
             text = worker.call(_READING_SECONDS + seconds, _politely_extracted, checked, seconds)
@@ -185,6 +192,8 @@ class Readers:
     def _read(
         self, file: File, checked: Checked | None, read: Callable[[Checked], Extracted]
     ) -> None:
+        from sfiles.search.extraction import Extracted
+
         version = version_of(file)
         try:
             text = read(checked) if checked else Extracted("closed")
@@ -206,17 +215,23 @@ def is_granted(gate: Gate, path: str) -> bool:
 
 
 def _is_small_text(file: File, checked: Checked) -> bool:
+    from sfiles.reading.documents import format_for
+
     with suppress(Refusal, OSError):
         return size_of(file) <= _SMALL and not format_for(checked)
     return True  # reading it will fail as quickly
 
 
 def _politely_extracted(file: Checked, recognition_seconds: float) -> Extracted:
+    from sfiles.search.extraction import extracted
+
     yield_to_others()
     return extracted(file, recognition_seconds)
 
 
 def _why(fault: Refusal | OSError) -> str:
+    from sfiles.documents.document import Unreadable
+
     if isinstance(fault, Unreadable) and fault.why:
         return fault.why
     return "too big" if isinstance(fault, TooBig | TooSlow) else "could not be read"

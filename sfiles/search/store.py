@@ -1,5 +1,7 @@
 """`search.db`: the text of granted files, and its FTS5 index. Any thread may call it."""
 
+from __future__ import annotations
+
 import json
 import os
 import sqlite3
@@ -9,13 +11,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfiles import __version__
 from sfiles.base.refusal import Refusal
-from sfiles.search.extraction import Extracted, Kind, Passage, unpacked
 from sfiles.search.survey import File, version_of
-from sfiles.search.tokens import indexed
+
+if TYPE_CHECKING:
+    from sfiles.search.extraction import Extracted, Kind, Passage
 
 # A passage is taken out of the index by working out its words again, so a store is only used by
 # the code that made it. Raise the number when tokens or a reader's text change.
@@ -132,6 +135,8 @@ class TextStore:
         return [number for (number,) in rows]
 
     def passages(self, ids: Iterable[int]) -> Iterator[Passage]:
+        from sfiles.search.extraction import Passage, unpacked
+
         for number in ids:
             for place, first, text in self._rows(
                 "SELECT place, first, text FROM passages WHERE id = ?", number
@@ -160,6 +165,9 @@ class TextStore:
             return database.execute(sql, values).fetchall()
 
     def _delete(self, database: sqlite3.Connection, path: str) -> None:
+        from sfiles.search.extraction import unpacked
+        from sfiles.search.tokens import indexed
+
         if not (entry := self.entries.get(path)) or not entry.id:
             return
         rows = database.execute(

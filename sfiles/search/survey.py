@@ -1,5 +1,7 @@
 """Which files a search covers. Nothing here has passed the gate yet."""
 
+from __future__ import annotations
+
 import errno
 import os
 import sys
@@ -8,15 +10,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, is_real_folder, within
 from sfiles.access.secrets import SECRET_FOLDERS
 from sfiles.base.refusal import why
 from sfiles.base.skipped import SKIPPED_FOLDERS, is_bundle, is_placeholder
-from sfiles.search.file_filter import FileFilter
-from sfiles.search.ignoring import IGNORE_FILES, Walk
-from sfiles.search.ripgrep import OutOfTime
+
+if TYPE_CHECKING:
+    from sfiles.search.ignoring import Walk
 
 HAS_CLOUD_FILES = sys.platform in ("win32", "darwin")
 
@@ -37,6 +40,9 @@ class Survey:
 
 def survey(gate: Gate, folders: Iterable[Checked], deadline: float, glob: str = "") -> Survey:
     """A grant inside a denied folder is walked by itself. So are notes, which git may ignore."""
+    from sfiles.search.file_filter import FileFilter
+    from sfiles.search.ripgrep import OutOfTime
+
     folders, wanted, whole = list(folders), FileFilter(glob), Survey()
     roots = gate.roots() if any(rule.access == "deny" for rule in gate.rules.all) else []
     roots += filter(None, (gate.passes(rule.path) for rule in gate.rules.granted if rule.memory))
@@ -94,6 +100,9 @@ def _is(entry: File, path: Path) -> bool:
 
 def _walked(gate: Gate, folder: Checked, deadline: float) -> Survey:
     """A link is passed over: what it leads to is searched under its own name, or not at all."""
+    from sfiles.search.ignoring import IGNORE_FILES, Walk
+    from sfiles.search.ripgrep import OutOfTime
+
     found, closed = Survey(), gate.closed_inside(folder.path)
     closed_names = {folded(place.name) for place in closed}
     waiting, ignore_files, cloud = [str(folder.path)], [], []

@@ -28,7 +28,7 @@ _BURST_SECONDS = 10.0
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b]2;\x07\x1b[23;0t"
 
 
-class SfilesApp(App[None], inherit_bindings=False):
+class SfilesApp(App[None], inherit_bindings=False, inherit_css=False):
     CSS = layout.CSS
     TITLE = "sfiles"
     AUTO_FOCUS = None
@@ -36,6 +36,7 @@ class SfilesApp(App[None], inherit_bindings=False):
 
     def __init__(self, ctx: Context) -> None:
         super().__init__()
+        self._disable_notifications = self._disable_tooltips = True  # two widgets less to style
         self.ctx = ctx
         self.ui = ui = Ui(ctx, self)
         self.tabs = tabs = Tabs(ui)

@@ -13,7 +13,6 @@ from sfiles.changes import trees
 from sfiles.changes.change import Phase
 from sfiles.changes.proposal import Proposal
 from sfiles.changes.workspace import Workspace
-from sfiles.documents.writing.names import require_no_conversion
 
 
 @stored("Copy", "path entries tops")
@@ -38,6 +37,8 @@ def draft_copy(
     gate: Gate, pairs: Sequence[tuple[Checked, Path]], destination: Path, left_out: list[Path]
 ) -> Proposal:
     """Each pair is a source and the path of its copy. What cannot be copied joins `left_out`."""
+    from sfiles.documents.writing.names import require_no_conversion
+
     found: dict[Path, Path] = {}
     for source, target in pairs:
         trees.require_vacant(gate.check(target, write=True, like=source.path))

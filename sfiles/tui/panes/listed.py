@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from sfiles.changes.proposal import Proposal
+from sfiles.changes.proposal import Proposal, total_extent
 from sfiles.tui.choice import Choice
 from sfiles.tui.drawing.text import styled
 
@@ -52,6 +52,17 @@ def rows_of(
         yield Listed(
             proposal.number, (proposal,), version, "└ " if proposal is proposals[-1] else "├ "
         )
+
+
+def identity_of(proposals: Sequence[Proposal]) -> object:
+    return [(proposal.number, proposal.state) for proposal in proposals]
+
+
+def title_of(proposals: Sequence[Proposal]) -> str:
+    first = proposals[0]
+    if len(proposals) == 1:
+        return f"#{first.number} {first.subject}"
+    return f"Task {first.task}: {total_extent(proposals)}"
 
 
 def quoted(why: str) -> Text:

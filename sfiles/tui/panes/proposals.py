@@ -16,9 +16,8 @@ from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.review import ReviewPage
 from sfiles.tui.drawing.text import path_line, spread, styled, tail
 from sfiles.tui.keys import key
-from sfiles.tui.panes.listed import Listed, quoted
+from sfiles.tui.panes.listed import Listed, identity_of, quoted, title_of
 from sfiles.tui.panes.pane import Pane
-from sfiles.tui.panes.reviews import identity_of, review_of, title_of
 from sfiles.tui.ui import Ui
 from sfiles.tui.work import Feed
 
@@ -189,6 +188,8 @@ class ProposalPane(Pane[Listed]):
         self._colouring.poke()
 
     def _load_one(self) -> tuple[object, object, ReviewPage] | None:
+        from sfiles.tui.panes.reviews import review_of
+
         ctx, pages = self.ui.ctx, self._pages
         for item, version in self._wanted:
             if item.identity not in pages or pages[item.identity][0] != version:

@@ -10,26 +10,15 @@ from rich.text import Text
 from sfiles.actions.user import reports
 from sfiles.base.display import counted, show_path, show_time
 from sfiles.changes.preview import Preview
-from sfiles.changes.proposal import Proposal, show_ranges, total_extent
+from sfiles.changes.proposal import Proposal, show_ranges
 from sfiles.tui.drawing.diffs import DiffPage
 from sfiles.tui.drawing.pages import Heading, PairsPage, Part, TablePage, banded
 from sfiles.tui.drawing.review import ReviewPage, Section
 from sfiles.tui.drawing.text import clickable, hint, paragraphs, styled
-from sfiles.tui.panes.listed import quoted
+from sfiles.tui.panes.listed import identity_of, quoted, title_of
 
 ShortPath = Callable[[Path], str]
 _CAUTIONS = {"stale": "bad.band", "warning": "warn.band", "note": "band"}
-
-
-def identity_of(proposals: Sequence[Proposal]) -> object:
-    return [(proposal.number, proposal.state) for proposal in proposals]
-
-
-def title_of(proposals: Sequence[Proposal]) -> str:
-    first = proposals[0]
-    if len(proposals) == 1:
-        return f"#{first.number} {first.subject}"
-    return f"Task {first.task}: {total_extent(proposals)}"
 
 
 def review_of(previews: Sequence[Preview], split: bool, short_path: ShortPath) -> ReviewPage:
