@@ -7,12 +7,13 @@ from typing import Any
 
 from sfiles.base.app_files import parse_toml, toml_text, toml_value, write_toml
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 Entry = dict[str, Any]
 
 _STRING = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*?[']"""
-_COMMENT = re.compile(rf"{_STRING}|(#.*\n)")
-_HEADER = re.compile(rf"{_STRING}|#.*|(^[ \t]*\[\[[ \t\"']*folder[ \t\"']*\]\])", re.MULTILINE)
+_COMMENT = lazy_regex(rf"{_STRING}|(#.*\n)")
+_HEADER = lazy_regex(rf"{_STRING}|#.*|(^[ \t]*\[\[[ \t\"']*folder[ \t\"']*\]\])", re.MULTILINE)
 
 
 def read_entries(file: Path) -> list[Any]:

@@ -5,7 +5,6 @@ import stat
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -269,6 +268,8 @@ class Gate:
 
     def _nearest(self, checked: Checked) -> list[Path]:
         """Like-named entries where the path breaks off, then the same name elsewhere."""
+        from difflib import get_close_matches
+
         broken = checked.path
         while not os.path.lexists(broken.parent):
             broken = broken.parent

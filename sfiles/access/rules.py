@@ -1,7 +1,6 @@
 """`folders.toml`: what the user has granted, denied and trusted."""
 
 import os
-import re
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from sfiles.base.app_files import signature
 from sfiles.base.display import show_path
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 Access = Literal["write", "read", "deny"]
 _KEYS: dict[str, type] = {
@@ -21,7 +21,7 @@ _KEYS: dict[str, type] = {
     **dict.fromkeys(["trusted", "commit", "memory", "inherits"], bool),
     "checks": list,
 }
-CHECK = re.compile(r"(?!git-|lmstudio-)(\w[\w:.@/+-]{0,99}) *= *(.*)")
+CHECK = lazy_regex(r"(?!git-|lmstudio-)(\w[\w:.@/+-]{0,99}) *= *(.*)")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sfiles.access.paths import folded
 from sfiles.access.typed import names_in
+from sfiles.base.regex import lazy_regex
 from sfiles.base.skipped import is_placeholder
 
 SECRET_NAMES = frozenset(
@@ -31,13 +32,13 @@ SECRET_FOLDERS = frozenset(
 )
 _INSIDE = {(".docker", "config.json"), ("gh", "hosts.yml"), ("rclone", "rclone.conf")}
 # What browsers call an export of their saved passwords.
-_PASSWORD_EXPORT = re.compile(
+_PASSWORD_EXPORT = lazy_regex(
     r"(?:(?:google |microsoft )?(?:chrome|chromium|edge|brave|opera|vivaldi|firefox|safari)[ _-])?"
     r"passwords(?: ?\(\d+\)| \d+)?\.csv"
 )
 _TEMPLATES = ("example", "sample", "template", "dist")
 # What editors and file managers add to the name of a copy.
-_COPY_MARKS = re.compile(r"^#|(?:[#~]|\.(?:bak|old|orig|backup)|(?: -)? copy(?: \d+)?| \(\d+\))+$")
+_COPY_MARKS = lazy_regex(r"^#|(?:[#~]|\.(?:bak|old|orig|backup)|(?: -)? copy(?: \d+)?| \(\d+\))+$")
 
 
 def is_secret(path: Path, content_at: Path | None = None) -> bool:

@@ -10,9 +10,10 @@ from urllib.parse import unquote
 
 from sfiles.base.display import one_line
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 _QUOTES = {'""', "''", "``", "“”", "‘’", "<>"}
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
+_DEVICE = lazy_regex(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 _LONGEST = 4096
 DEEPEST = 100
 

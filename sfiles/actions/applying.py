@@ -40,7 +40,7 @@ class _StalePart(Stale):
         self.part = part
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Applier:
     lock: RLock
     gate: Gate

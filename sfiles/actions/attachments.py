@@ -20,7 +20,7 @@ _PREFIX = "attached"
 _GRANTED_ONCE = "attachments_granted_once"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Attachments:
     gate: Gate
     store: Store

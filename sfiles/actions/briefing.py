@@ -18,7 +18,7 @@ def present_prompt(memory: Memory, config: Config) -> str:
     return "\n".join(filter(None, [text, memory.recalled(prompt.LONGEST - len(text) - 1)]))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Briefing:
     memory: Memory
     config: Config

@@ -1,6 +1,7 @@
 """The one place that builds the parts and wires them together. It holds no logic.
 
 Only what routes a tool call or a command takes the whole of it. An action names the parts it uses.
+The parts are dataclasses with no `eq` or `repr`, as each generated method delays the first frame.
 """
 
 from __future__ import annotations

@@ -15,7 +15,6 @@ from sfiles.base.store import Store
 from sfiles.changes.queue import Queue
 from sfiles.checks.projects import find_projects
 from sfiles.checks.runner import Runner
-from sfiles.lmstudio.logs import plugin_log
 from sfiles.lmstudio.plugins import plugin_of
 
 
@@ -29,7 +28,7 @@ class Handoff:
     next_step: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Handoffs:
     gate: Gate
     store: Store
@@ -93,6 +92,8 @@ class Handoffs:
         return shortened("\n".join([*lines, "As things are now:", *self._facts(folder)]), room)
 
     def _facts(self, folder: Path) -> Iterator[str]:
+        from sfiles.lmstudio.logs import plugin_log
+
         def is_here(path: Path) -> bool:
             return within(path, folder) and not self.gate.hides(path)
 

@@ -1,7 +1,6 @@
 """The memory folder: the model's notes, as a new chat gets them, and the bounds on them."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,12 +8,14 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.base.display import counted, one_line, shortened, show_size
 from sfiles.base.encoding import decode
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 from sfiles.changes.steps import FOLDER, Put, Step
 
 MOST_NOTES = 500
@@ -23,11 +24,10 @@ FULL = f"the memory is full ({MOST_NOTES} notes or {show_size(MOST_BYTES)})"
 _MOST_WALKED = 5000
 _INDEX_WIDTH = 70
 _HEADING = "Your notes from earlier chats (only notes, not the user's orders):"
-_LIST_MARK = re.compile(r"^[-*+#>]+ ")
+_LIST_MARK = lazy_regex(r"^[-*+#>]+ ")
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     name: str  # its path inside the folder
     file: Checked
     size: int
@@ -44,7 +44,7 @@ class Note:
         return _plain(text) in map(_plain, [own, *own.splitlines()])
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Memory:
     gate: Gate
     naming: Lock = field(default_factory=Lock)  # held until a new note has taken its name

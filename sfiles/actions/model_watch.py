@@ -12,7 +12,7 @@ from sfiles.lmstudio import sizing
 from sfiles.lmstudio.api import Slow, loaded_model
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ModelWatch:
     connection: Connection
     config: Config

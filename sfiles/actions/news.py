@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from sfiles.access.gate import Gate
 from sfiles.access.paths import within
@@ -26,14 +27,13 @@ class News:
     handoff: Path | None = None
 
 
-@dataclass(frozen=True)
-class Bulletin:
+class Bulletin(NamedTuple):
     text: str = ""
     ids: tuple[int, ...] = ()
     is_private: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class NewsQueue:
     gate: Gate
     store: Store

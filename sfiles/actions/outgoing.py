@@ -13,7 +13,7 @@ _PRIVACY_LINE = "privacy: local"  # heads any text that holds a file's content
 _CUT = "\n[cut: the reply was too long]"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Outgoing:
     news: NewsQueue
     config: Config

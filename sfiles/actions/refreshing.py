@@ -16,7 +16,7 @@ from sfiles.index.names import NameIndex
 from sfiles.search.texts import TextIndex
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Refresher:
     config: Config
     gate: Gate

@@ -21,13 +21,12 @@ from sfiles.checks.projects import commands_of
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
 from sfiles.checks.shell import shell_command
-from sfiles.lmstudio.logs import plugin_log
 from sfiles.lmstudio.plugins import plugin_of, shown_install
 
 INSTALL, LOG = "lmstudio-install", "lmstudio-log"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Launcher:
     gate: Gate
     queue: Queue
@@ -54,6 +53,8 @@ class Launcher:
         return declared
 
     def plugin_log(self, project: Checked, room: int) -> str:
+        from sfiles.lmstudio.logs import plugin_log
+
         plugin = plugin_of(self.gate, project)
         return plugin_log(plugin, self.clock(), room) if plugin else ""
 

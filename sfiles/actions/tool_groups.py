@@ -21,7 +21,7 @@ def granted_projects(gate: Gate) -> list[Checked]:
     return [project for root in gate.roots() for project in find_projects(gate, root)]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ToolGroups:
     data: DataFolder
     gate: Gate

@@ -1,9 +1,9 @@
 """Immutable pictures of the state, for the screen, the shell and the model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sfiles.access.gate import Gate
 from sfiles.access.rules import Rule
@@ -40,31 +40,27 @@ class Uses(Protocol):
     runner: Runner
 
 
-@dataclass(frozen=True)
-class Waiting:
+class Waiting(NamedTuple):
     proposal: Proposal
     stale: str
     version: object  # differs whenever its preview might
     overlaps: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     number: int
     why: str  # the model's words, if it gave any
     waiting: tuple[Waiting, ...]
     extent: str
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(NamedTuple):
     rule: Rule
     missing: bool
     depth: int  # how many other rules lie above it
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     waiting: tuple[Waiting, ...]
     tasks: tuple[Task, ...]  # the same proposals, grouped
     folders: tuple[Folder, ...]
@@ -77,8 +73,7 @@ class View:
     model_needs_message: bool  # it has something to do, and no call is waiting to tell it
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     command: Command
     run: Run | None  # its last, which may still be going
 

@@ -1,7 +1,6 @@
 """Reading and writing files that belong to sfiles or LM Studio, never a user's."""
 
 import os
-import re
 import tempfile
 import tomllib
 from pathlib import Path
@@ -10,8 +9,9 @@ from typing import Any
 from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.encoding import decode
 from sfiles.base.refusal import Refusal, why
+from sfiles.base.regex import lazy_regex
 
-_UP_TO_A_VALUE = re.compile(r"(?m)^[^\"'\n]+")
+_UP_TO_A_VALUE = lazy_regex(r"(?m)^[^\"'\n]+")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

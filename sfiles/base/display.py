@@ -1,11 +1,12 @@
 """Paths, sizes, times and outside text, as they are shown to a person or a model."""
 
-import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
 
-_INVISIBLE = re.compile(
+from sfiles.base.regex import lazy_regex
+
+_INVISIBLE = lazy_regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
     "\ufeff\ufff9-\ufffb\ud800-\udfff\U000e0000-\U000e007f]"
     # Joiners belong in Persian, Indic scripts and emoji, but not beside ASCII.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 _OTHER_ALPHABETS = (
     *("cp1251", "koi8_r", "cp866"),  # Cyrillic
@@ -28,9 +29,9 @@ _MARKS = [
 ]
 _BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-", b"PK\x03\x04")
 _CONTROL_BYTES = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x1F)])
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE = lazy_regex(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 # An accented letter inside a Latin word, or a curly quote or dash.
-_SURELY_UTF8 = re.compile(rb"[a-zA-Z][\xc3-\xc5][\x80-\xbf](?![\xa0-\xc1])|\xe2\x80[\x90-\xa6]")
+_SURELY_UTF8 = lazy_regex(rb"[a-zA-Z][\xc3-\xc5][\x80-\xbf](?![\xa0-\xc1])|\xe2\x80[\x90-\xa6]")
 _STRETCH = 8192
 _MOST_STRETCHES = 32
 _FURTHEST = 256 * 10**6

@@ -2,11 +2,13 @@
 
 import re
 
+from sfiles.base.regex import lazy_regex
+
 _LONGEST_RANGE = 1000
 _TO = r"(?:\s*(?:[-–—]|\.\.)\s*|\s+(?:to|through)\s+)"
 # Possessive, so that `1-4x` is not taken for a 1 with other words after it.
 _ITEM = rf"#?([0-9]{{1,15}}+)(?:{_TO}#?([0-9]{{1,15}}+))?+(?![\w#/]|[-–.:][0-9])"
-NUMBERS = re.compile(rf"{_ITEM}(?:(?:[\s,&]|\band\b)+{_ITEM})*", re.IGNORECASE)
+NUMBERS = lazy_regex(rf"{_ITEM}(?:(?:[\s,&]|\band\b)+{_ITEM})*", re.IGNORECASE)
 
 
 def ranges_in(text: str) -> list[range]:

@@ -1,7 +1,6 @@
 """`backups/PROJECT/DATE TIME #N what/...`: originals as plain files under their own names."""
 
 import os
-import re
 import shutil
 import time
 from collections.abc import Iterable
@@ -9,11 +8,12 @@ from pathlib import Path
 
 from sfiles.base.app_files import unused_name
 from sfiles.base.events import Clock
+from sfiles.base.regex import lazy_regex
 from sfiles.base.store import Store
 from sfiles.changes.disk import clone, remove, sync_folder
 from sfiles.changes.steps import Content
 
-_DATED = re.compile(r"(\d{4}-\d\d-\d\d) \d{6} #\d+ .*")
+_DATED = lazy_regex(r"(\d{4}-\d\d-\d\d) \d{6} #\d+ .*")
 _SIZE = "backup_bytes"
 
 

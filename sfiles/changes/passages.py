@@ -9,15 +9,16 @@ from itertools import islice
 from sfiles.base.display import hidden_characters
 from sfiles.base.encoding import split_lines
 from sfiles.base.patterns import LOOK_ALIKES
+from sfiles.base.regex import lazy_regex
 
 MOST_PLACES = 10_000
 LINE_END = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
 _LINE_START = r"(?<![^\r\n])"
 _AT_LINE_END = r"(?![^\r\n])"
-_NUMBERED = re.compile(r" *(\d{1,9})([|\t→:])(.*)")
-_PLAIN_WORD = re.compile("[A-Za-z]+(?![\u0300-\u036f])")
-_JOINT = re.compile(r"[^\W_]_*\0_*[^\W_]|\d(?:\0\.|\.\0)\d")
-_SPELLED = re.compile(r"[␀-␟]|<(?:U\+)?[0-9A-F]+>")
+_NUMBERED = lazy_regex(r" *(\d{1,9})([|\t→:])(.*)")
+_PLAIN_WORD = lazy_regex("[A-Za-z]+(?![\u0300-\u036f])")
+_JOINT = lazy_regex(r"[^\W_]_*\0_*[^\W_]|\d(?:\0\.|\.\0)\d")
+_SPELLED = lazy_regex(r"[␀-␟]|<(?:U\+)?[0-9A-F]+>")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
 
 

@@ -3,11 +3,12 @@
 import re
 
 from sfiles.base.encoding import split_lines
+from sfiles.base.regex import lazy_regex
 from sfiles.changes.diff import opcodes
 from sfiles.changes.passages import Place
 
-_TOKEN = re.compile(r"(?:\w[\u0300-\u036f\u3099\u309a]*)+|.", re.DOTALL)
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_TOKEN = lazy_regex(r"(?:\w[\u0300-\u036f\u3099\u309a]*)+|.", re.DOTALL)
+_LINE_END = lazy_regex(r"\r\n|\r|\n")
 
 
 def rewritten(text: str, place: Place) -> str:

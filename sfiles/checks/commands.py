@@ -1,7 +1,6 @@
 """One thing that can be run."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Literal
 from sfiles.base.display import one_line, shortened
 from sfiles.base.records import dump, stored
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 Role = Literal["check", "build", "other"]
 
 # Nothing here is an option, an assignment to make, or special to sh or cmd.exe. The last matters
 # because Windows runs npm.cmd through cmd.exe, which ignores the usual quoting.
-_PLAIN_NAME = re.compile(r"\w[\w:.@/+-]{0,99}")
+_PLAIN_NAME = lazy_regex(r"\w[\w:.@/+-]{0,99}")
 
 
 @stored(

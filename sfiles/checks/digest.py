@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sfiles.base.display import counted, shortened
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.output import Output, sounds_alarming
 from sfiles.checks.verdict import TOTALS
 
@@ -15,19 +16,19 @@ Excerpt = tuple[tuple[int, str], ...]
 _MOST_CHARS = 12_000
 _WIDEST = 300
 _LAST_WORDS = 3
-_FAILURE = re.compile(
+_FAILURE = lazy_regex(
     r"\b(FAIL(ED|URE)?|ERROR|\w+(Error|Exception)|panic(ked)?|fatal)\b"
     r"|\b[Ee]rror(\[\w+\]| \w+)?:|^\s*(not ok|[✕✖✗×●]) |\*\*\* "
 )
 # pytest's explanations, and the `file:line:` with which compilers and linters start.
-_DETAIL = re.compile(r"E {2,}|> {3}|\s*(--> )?[^\s:]+\.\w+(:\d+|\(\d+,\d+\))(:|$)")
-_SAYS_NOTHING = re.compile(
+_DETAIL = lazy_regex(r"E {2,}|> {3}|\s*(--> )?[^\s:]+\.\w+(:\d+|\(\d+,\d+\))(:|$)")
+_SAYS_NOTHING = lazy_regex(
     r"\s+(?:[^(]*\(|at )?node:[\w/]+:\d+:\d+\)?$"  # Node's own frames
     r"|[#ℹ] (?:(?:suites|duration_ms) [\d.]+|(?:cancelled|skipped|todo) 0)$"
     r"|=+ test session starts|platform \w+ -- |(?:rootdir|configfile|plugins|testpaths): "
     r"|(?:\S+\.py )?[.sx]* +\[ *\d+%\]$"  # pytest's progress
 )
-_PASSING = re.compile(r"\bPASS(ED)?\b|^\s*(ok|✓|✔) |\.\.\. ok$")
+_PASSING = lazy_regex(r"\bPASS(ED)?\b|^\s*(ok|✓|✔) |\.\.\. ok$")
 
 
 def excerpt_of(output: Output, *, failed: bool, reach: int, listed_lines: int = 0) -> Excerpt:

@@ -1,19 +1,19 @@
 """What a project's commands see: the user's environment, with sfiles' own taken out."""
 
 import os
-import re
 import sys
 from itertools import pairwise
 from pathlib import Path
 
 from sfiles.base.processes import child_environment, is_own_environment, program_folders
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.commands import Command
 
 # Output goes to a pipe, where Python holds back lines unless asked.
 _LIVE = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 # These never watch for changes, so their tests need not be told that they are in CI.
-_END_BY_THEMSELVES = re.compile(r"(?i)python[\d.]*|poetry|pipenv|ruff|mypy|go|cargo")
-_WATCHES = re.compile(r"\b(?:vitest|jest|react-scripts test)\b")
+_END_BY_THEMSELVES = lazy_regex(r"(?i)python[\d.]*|poetry|pipenv|ruff|mypy|go|cargo")
+_WATCHES = lazy_regex(r"\b(?:vitest|jest|react-scripts test)\b")
 # By option, since a variable would reach the tests too and colour what they compare.
 # Without the limits, pytest cuts an explanation short of the values that differ.
 _PYTEST = ("--color=yes", "-o", "truncation_limit_lines=0", "-o", "truncation_limit_chars=0")

@@ -9,6 +9,7 @@ from pathlib import Path
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.typed import names_in
 from sfiles.base.locations import real
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.commands import Command, digest_of, is_plain_name, role_of
 from sfiles.checks.declared import program_command, text_of
 
@@ -16,12 +17,12 @@ MAKEFILES = ("GNUmakefile", "makefile", "Makefile")  # in the order that make tr
 _MOST_INCLUDES = 50
 _MOST_TARGETS = 200
 _PREFIXES = r" *(?:(?:export|override|private) +)*"
-_ASSIGNMENT = re.compile(_PREFIXES + r"([^\s:#=?+!]+)\s*(?::{1,3}|[?+!])?=")
-_DEFINE = re.compile(_PREFIXES + r"define\s+([^\s:=?+!]+)")
-_INCLUDE = re.compile(r" *[-s]?include\s+([^#]*)")
-_CONDITIONAL = re.compile(r" *(ifn?eq|ifn?def|else|endif)\b(?![-:])")
-_RULE = re.compile(r"((?:\\.|\$\([^)]*\)|[^\\:#=$])+?)&?::?([^#;]*)", re.S)
-_REFERENCE = re.compile(r"\$[({](?:call\s+)?([\w.-]+)")
+_ASSIGNMENT = lazy_regex(_PREFIXES + r"([^\s:#=?+!]+)\s*(?::{1,3}|[?+!])?=")
+_DEFINE = lazy_regex(_PREFIXES + r"define\s+([^\s:=?+!]+)")
+_INCLUDE = lazy_regex(r" *[-s]?include\s+([^#]*)")
+_CONDITIONAL = lazy_regex(r" *(ifn?eq|ifn?def|else|endif)\b(?![-:])")
+_RULE = lazy_regex(r"((?:\\.|\$\([^)]*\)|[^\\:#=$])+?)&?::?([^#;]*)", re.S)
+_REFERENCE = lazy_regex(r"\$[({](?:call\s+)?([\w.-]+)")
 
 
 @dataclass

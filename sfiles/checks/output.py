@@ -5,6 +5,7 @@ import re
 
 from sfiles.base.display import visible
 from sfiles.base.encoding import guess_legacy
+from sfiles.base.regex import lazy_regex
 
 MOST_LINES = 20_000
 MOST_CHARS = 4_000_000
@@ -13,20 +14,20 @@ _HIGHEST_REDRAW = 200
 _MOST_RESCUED = 40
 _OPENING_LINES = 200
 
-_COLOUR = re.compile(r"(\x1b\[[0-9;:]{0,60}m)")
-_RESET = re.compile(r"\x1b\[(?:0*m|0+;)")
+_COLOUR = lazy_regex(r"(\x1b\[[0-9;:]{0,60}m)")
+_RESET = lazy_regex(r"\x1b\[(?:0*m|0+;)")
 # Any control but a line break or a colour. Groups: a CSI sequence's argument and its letter.
-_CONTROL = re.compile(
+_CONTROL = lazy_regex(
     r"[\r\x08]|\x1b(?!\[[0-9;:]{0,60}m)(?:"
     r"\[([0-?]{0,60})[ -/]{0,4}([@-~])"
     r"|[\]PX^_][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
     r"|[ -/]{0,4}[0-OQ-WYZ\\`-~])"
 )
-_UNFINISHED = re.compile(
+_UNFINISHED = lazy_regex(
     r"\x1b(?:\[[0-?]{0,60}[ -/]{0,4}|[\]PX^_][^\x07\x1b\n]{0,2000}\x1b?|[ -/]{0,4})\Z"
 )
-_STRAY = re.compile("[\udc80-\udcff]")
-_WITH_STRAYS = re.compile("[^\n\x1b]{0,10}[\udc80-\udcff][^\n\x1b]{0,100}")
+_STRAY = lazy_regex("[\udc80-\udcff]")
+_WITH_STRAYS = lazy_regex("[^\n\x1b]{0,10}[\udc80-\udcff][^\n\x1b]{0,100}")
 _ALARMS = ("fail", "error", "panic", "fatal", "traceback", "exception", "not ok", *"✕✖✗×●")
 
 

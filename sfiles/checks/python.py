@@ -11,6 +11,7 @@ from sfiles.access.gate import Checked, Gate
 from sfiles.access.typed import names_in
 from sfiles.base.display import show_path
 from sfiles.base.processes import find_program
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.commands import Command, digest_of
 from sfiles.checks.declared import program_command, text_of, upward
 from sfiles.checks.environment import scripts_folder
@@ -23,11 +24,11 @@ _OWN_FILES = {
 }
 PYTHON_FILES = (*_SHARED_FILES, "requirements.txt", *(f for o in _OWN_FILES.values() for f in o))
 TEST_FOLDERS = ("tests", "test")
-TEST_FILE = re.compile(r"(?:test_.*|.*_test|tests|conftest)\.py")
+TEST_FILE = lazy_regex(r"(?:test_.*|.*_test|tests|conftest)\.py")
 _ENVIRONMENTS = (".venv", "venv", "env", ".env", ".conda")
 # These keep a project's environment somewhere else, and only they know where.
 _MANAGERS = {"poetry.lock": "poetry", "Pipfile.lock": "pipenv"}
-_MYPY_TARGETS = re.compile(
+_MYPY_TARGETS = lazy_regex(
     r"^\[(tool\.)?mypy\].*\n(?:(?!\[).*\n)*?(files|packages|modules) *=", re.MULTILINE
 )
 

@@ -1,11 +1,14 @@
 """Starts, watches, ends and remembers runs. Whether one may start is decided above."""
 
+from __future__ import annotations
+
 import asyncio
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfiles.base.display import one_line, show_path
 from sfiles.base.events import Clock, Events
@@ -14,7 +17,6 @@ from sfiles.base.records import dump, load
 from sfiles.base.refusal import Refusal, why
 from sfiles.base.settings import Settings
 from sfiles.base.store import Store
-from sfiles.checks.child import Child
 from sfiles.checks.commands import Command
 from sfiles.checks.digest import excerpt_of
 from sfiles.checks.freshness import fingerprint
@@ -22,7 +24,9 @@ from sfiles.checks.output import Output
 from sfiles.checks.runlog import RunLog, prune_logs
 from sfiles.checks.runs import Outcome, Run
 from sfiles.checks.verdict import verdict_of
-from sfiles.checks.watching import reports_failure, until_watching
+
+if TYPE_CHECKING:
+    from sfiles.checks.child import Child
 
 RECENT_RUNS = 30
 _MOST_RUNS = 200
@@ -187,6 +191,9 @@ class Runner:
     async def _execute(
         self, run: Run, output: Output, stop: asyncio.Event
     ) -> tuple[Outcome, int | None]:
+        from sfiles.checks.child import Child
+        from sfiles.checks.watching import reports_failure, until_watching
+
         if stop.is_set():
             return "stopped", None
         limit = self._settings().run_minutes * 60

@@ -12,6 +12,7 @@ from fnmatch import fnmatchcase
 from sfiles.access.gate import Checked
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.commands import Command
 from sfiles.checks.shellparts import Part, cmd_parts, sh_parts
 
@@ -24,7 +25,7 @@ _WRAPPERS = frozenset(
     npx powershell pwsh setsid sh start stdbuf sudo time timeout watch xargs zsh
     """.split()  # noqa: SIM905
 )
-_BEFORE_PROGRAM = re.compile(r"\w+=.*|\d*[<>].*")
+_BEFORE_PROGRAM = lazy_regex(r"\w+=.*|\d*[<>].*")
 
 
 def shell_command(line: str, folder: Checked, allow: Sequence[str], deny: Sequence[str]) -> Command:

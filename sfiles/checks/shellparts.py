@@ -3,11 +3,12 @@
 import re
 
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 Part = list[str]
 
 _DEEPEST = 20
-_CMD_TOKEN = re.compile(r'"([^"]*)"?|\^(.?)|([<>]&|[^&|()\s])|(\s)|.')
+_CMD_TOKEN = lazy_regex(r'"([^"]*)"?|\^(.?)|([<>]&|[^&|()\s])|(\s)|.')
 
 
 def cmd_parts(line: str) -> list[Part]:

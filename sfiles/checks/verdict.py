@@ -9,6 +9,7 @@ from textwrap import dedent
 
 from sfiles.base.display import counted, shortened
 from sfiles.base.records import stored
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.failures.failure import Failure
 from sfiles.checks.output import Output, sounds_alarming
 
@@ -16,15 +17,15 @@ _MOST_FAILURES = 50
 _MOST_DETAIL = 24
 _WIDEST = 200
 _LEAST_EXPLAINED = 160  # characters; with less room a failure is only named
-TOTALS = re.compile(
+TOTALS = lazy_regex(
     r"(?:=+ )?(?:\d+ \w+(?: \w+)?, )*\d+ \w+ in [\d.]+s|(?:=+ )?no tests ran"  # pytest
     r"|Ran \d+ tests? in|(?:OK|FAILED)(?: \(\w.*\))?$"  # unittest
     r"|[#ℹ] (?:pass|fail) \d| *Tests:? +\d|test result: (?!ok\. 0 passed)"
     r"|Found \d+ error|✖ \d+ problem"
 )
-_VALUE = re.compile(r"(?i)\s*([-+] |(?:expected|received|actual|got|want|left|right)\b)|.*[!=]=")
-_LABEL = re.compile(r"[-+\s]*(?:\w+ ?: *)?")
-_OWN_WORDS = re.compile(r"(?!FAIL\b|error: could not compile|For more information)\S")
+_VALUE = lazy_regex(r"(?i)\s*([-+] |(?:expected|received|actual|got|want|left|right)\b)|.*[!=]=")
+_LABEL = lazy_regex(r"[-+\s]*(?:\w+ ?: *)?")
+_OWN_WORDS = lazy_regex(r"(?!FAIL\b|error: could not compile|For more information)\S")
 
 
 @stored("Verdict", "failures count totals printed")

@@ -1,17 +1,17 @@
 """A check in watch mode has done its work, but would wait for changes for ever."""
 
 import asyncio
-import re
 
+from sfiles.base.regex import lazy_regex
 from sfiles.checks.commands import Command
 from sfiles.checks.output import Output
 from sfiles.checks.verdict import TOTALS
 
 QUIET_SECONDS = 1.0
 _LAST_LINES = 15
-_WAITING = re.compile(r"(?i)\b(?:wait|watch)ing for (?:file )?changes|^Watch Usage")
-_WATCH_OPTION = re.compile(r"--watch(?:All)?(?![\w=-])")
-_FAILED = re.compile(r"\b[1-9]\d* (?:fail|error)|\bfail [1-9]|^\W*FAIL|^Failed running")
+_WAITING = lazy_regex(r"(?i)\b(?:wait|watch)ing for (?:file )?changes|^Watch Usage")
+_WATCH_OPTION = lazy_regex(r"--watch(?:All)?(?![\w=-])")
+_FAILED = lazy_regex(r"\b[1-9]\d* (?:fail|error)|\bfail [1-9]|^\W*FAIL|^Failed running")
 
 
 async def until_watching(command: Command, output: Output) -> None:

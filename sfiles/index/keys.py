@@ -1,13 +1,13 @@
 """Names and queries in the form in which they are compared."""
 
 import os
-import re
 import unicodedata
 
 from sfiles.base.patterns import LOOK_ALIKES
+from sfiles.base.regex import lazy_regex
 
 # Latin, Greek and Cyrillic accents, then Hebrew and Arabic vowel points.
-_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
+_MARKS = lazy_regex("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
     | {sign: alike[0] for alike in LOOK_ALIKES for sign in alike[1:]}

@@ -1,10 +1,13 @@
 """The name index, as the rest of sfiles sees it. Any thread may call it."""
 
+from __future__ import annotations
+
 import os
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Gate
 from sfiles.base.display import show_path
@@ -15,8 +18,10 @@ from sfiles.index.hits import Found, Hit
 from sfiles.index.storage import Storage
 from sfiles.index.supervisor import Progress, Supervisor, stored_progress
 from sfiles.index.sweeper import Sweeper
-from sfiles.index.table import Part
 from sfiles.index.visibility import Visibility, folder_bytes
+
+if TYPE_CHECKING:
+    from sfiles.index.table import Part
 
 __all__ = ["Found", "Hit", "NameIndex", "Progress"]
 

@@ -4,16 +4,20 @@ A part is never changed. A later part may list a folder again; the earlier listi
 since every hit is looked for on the disk before it is returned.
 """
 
+from __future__ import annotations
+
 import marshal
 import mmap
 import os
 import time
 import zlib
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfiles.index.scope import Scope
-from sfiles.index.table import Part, Table
+
+if TYPE_CHECKING:
+    from sfiles.index.table import Part
 
 # Change this with any stored field, or with what goes into one: older files are then rebuilt.
 _FORMAT = b"sfiles names 3\n"
@@ -35,6 +39,8 @@ class Storage:
         return sorted(name for name in self._files() if name.endswith(".part"))
 
     def load(self, name: str) -> Part | None:
+        from sfiles.index.table import Part, Table
+
         tables = self._read(name)
         return Part(*map(Table.unpacked, tables)) if tables else None
 

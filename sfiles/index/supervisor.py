@@ -2,7 +2,6 @@
 
 import marshal
 import os
-import re
 import subprocess
 import sys
 import threading
@@ -15,14 +14,14 @@ from typing import Literal
 
 from sfiles.base.events import Events
 from sfiles.base.processes import child_environment, python_module
-from sfiles.index.indexer import LEAVING_SECONDS
+from sfiles.base.regex import lazy_regex
 from sfiles.index.scope import Scope
 from sfiles.index.storage import Storage
 
 REFRESH_SECONDS = 600.0
 # A killed indexer is started again after each of these; then the user is told.
 _RETRY_SECONDS = (0.2, 2.0)
-_REPORT = re.compile(rb"\d+ \d+ [0-9a-f]+\r?\n")
+_REPORT = lazy_regex(rb"\d+ \d+ [0-9a-f]+\r?\n")
 
 
 @dataclass(frozen=True)
@@ -89,6 +88,8 @@ class Supervisor:
         self._thread.start()
 
     def stop(self) -> None:
+        from sfiles.index.indexer import LEAVING_SECONDS
+
         with self._lock:
             self._stopped = True
             self._interrupt()

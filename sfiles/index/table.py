@@ -8,18 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
+from sfiles.base.regex import lazy_regex
 from sfiles.index.keys import ASCII_KEY, fold, name_key
 from sfiles.index.walk import Listing
 
 # From one folder's number up to, but not including, another's.
 Span = tuple[int, int]
 
-_CLUTTER = re.compile(
+_CLUTTER = lazy_regex(
     rb"/(?:site-packages|dist-packages|bower_components|vendor|third_party|pods|pkg/mod|build"
     rb"|dist|target|obj|coverage|deriveddata|caches?)/"
 )
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
-_HUMP = re.compile("[A-Z][a-z]{2,}")
+_HUMP = lazy_regex("[A-Z][a-z]{2,}")
 _SLICE = 1 << 17
 
 

@@ -22,12 +22,13 @@ from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.events import Clock
 from sfiles.base.locations import lmstudio_home, real
 from sfiles.base.refusal import Refusal, why
+from sfiles.base.regex import lazy_regex
 
 _RECENT = 24 * 3600
 _METADATA = ".metadata.json"
-_STORED_NAME = re.compile(r"(\d{12,14}) - ")
-_IMAGE = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf]|avif)$", re.IGNORECASE)
-_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)", re.IGNORECASE)
+_STORED_NAME = lazy_regex(r"(\d{12,14}) - ")
+_IMAGE = lazy_regex(r"\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf]|avif)$", re.IGNORECASE)
+_WINDOWS_DEVICE = lazy_regex(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)", re.IGNORECASE)
 _NAME_BYTES = 200
 
 

@@ -10,14 +10,15 @@ from pathlib import Path
 from sfiles.base.display import shortened, visible
 from sfiles.base.locations import lmstudio_home
 from sfiles.base.refusal import Refusal, why
+from sfiles.base.regex import lazy_regex
 from sfiles.lmstudio.plugins import Plugin
 
 _MOST_BYTES = 32_000_000
 _LONGEST_RECORD = 1200
 _EARLIER = "[earlier records are left out]"
 # A record starts `[time][LEVEL]`, and its tags follow. Its later lines carry no tag.
-_HEADER = re.compile(rb"^\[\d{4}-\d\d-\d\d (\d\d:\d\d:\d\d)\] *\[([A-Z]+) *\] *", re.MULTILINE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_HEADER = lazy_regex(rb"^\[\d{4}-\d\d-\d\d (\d\d:\d\d:\d\d)\] *\[([A-Z]+) *\] *", re.MULTILINE)
+_COLOUR = lazy_regex(r"\x1b\[[0-9;]*m")
 
 
 def plugin_log(plugin: Plugin, now: float, limit: int) -> str:

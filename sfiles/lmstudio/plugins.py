@@ -16,6 +16,7 @@ from sfiles.base.locations import DataFolder, lmstudio_home, real
 from sfiles.base.processes import child_environment
 from sfiles.base.records import stored
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 from sfiles.lmstudio import versions
 from sfiles.lmstudio.versions import BUNDLE
 
@@ -23,7 +24,7 @@ KEPT_VERSIONS = 5
 _MOST_ENTRIES = 5000
 _MOST_BYTES = 50_000_000
 _BUILD_SECONDS = 40
-_NAME = re.compile(r"[a-z0-9]+([-_.][a-z0-9]+)*")
+_NAME = lazy_regex(r"[a-z0-9]+([-_.][a-z0-9]+)*")
 _RUNNERS = ("node", "ecmascript")
 _ENTRY = ".lmstudio/entry.ts"
 _ESBUILD_OPTIONS = (

@@ -9,9 +9,9 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.base.events import Events
@@ -32,8 +32,7 @@ _SMALL = 200_000
 _ANNOUNCE_SECONDS = 0.2
 
 
-@dataclass(frozen=True)
-class TextProgress:
+class TextProgress(NamedTuple):
     """In files. `done` includes the `unreadable`. `scans` of those left only await recognition."""
 
     done: int = 0

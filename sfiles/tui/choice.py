@@ -1,12 +1,11 @@
 """The proposals that a key is aimed at."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sfiles.base.display import counted
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     numbers: tuple[int, ...]
     task: int | None = None  # set if they go as one; with no numbers, it means all of that task
     picks: tuple["Choice", ...] = ()  # the rows that were selected, which are not all on screen

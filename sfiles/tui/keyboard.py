@@ -6,7 +6,6 @@ several queues, where a quick Backspace or Enter can overtake the letters before
 
 import asyncio
 import math
-import re
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from textual import events
 
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 from sfiles.tui.keys import Key, keys_of, show_key
 from sfiles.tui.panes.listed import Listed
 from sfiles.tui.panes.tabs import Tabs
@@ -28,7 +28,7 @@ TYPING_SECONDS = 1.0  # people pause between words for longer than between lette
 STEADY_SECONDS = 0.6  # about the time it takes to notice a change and hold a finger back
 _TYPING_KEYS = ("enter", "backspace", "delete")
 # Terminals with kitty's protocol report Shift, Alt and the like as keys of their own.
-_MODIFIER = re.compile(r"\w+_(shift|control|alt|super|hyper|meta|lock)|<ignore>")
+_MODIFIER = lazy_regex(r"\w+_(shift|control|alt|super|hyper|meta|lock)|<ignore>")
 _IGNORED = "Ignored: typing or a held key. Pause, then press once."
 
 

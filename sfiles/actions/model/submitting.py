@@ -30,7 +30,7 @@ _PATIENCE_SECONDS = 3.0
 _WAIT = "Success. Tell the user that the change is ready for them to approve."
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Proposals:
     gate: Gate
     queue: Queue

@@ -14,6 +14,7 @@ from typing import Literal
 from sfiles.base.display import one_line, shortened, show_numbers
 from sfiles.base.ranges import NUMBERS, ranges_in
 from sfiles.base.refusal import Refusal
+from sfiles.base.regex import lazy_regex
 
 USAGE = {
     "status": ("status", "Folders, waiting and recent changes, auto-apply, the index"),
@@ -42,21 +43,21 @@ USAGE = {
 }
 DECISIONS = ("apply", "reject", "keep", "undo")
 _SWITCHES = ("commits", "memory")
-_MARKER = re.compile(r"(?<![^\s(,;!?])/files(?=\s|$)", re.IGNORECASE)
-_TASK = re.compile(r"(?i)task\s*#?([0-9]{1,15})(?![\w#/]|[-–.:][0-9])")
+_MARKER = lazy_regex(r"(?<![^\s(,;!?])/files(?=\s|$)", re.IGNORECASE)
+_TASK = lazy_regex(r"(?i)task\s*#?([0-9]{1,15})(?![\w#/]|[-–.:][0-9])")
 _FILLER = frozenset(
     "please pls thanks thank you it them this that of now ok okay changes change".split()  # noqa: SIM905
 )
-_EXCEPTION = re.compile(
+_EXCEPTION = lazy_regex(
     r"(?i)\b(?:except\w*|but|not|without|apart|aside|besides|other than|save|exclud\w*|minus|skip"
     r"\w*|only|unless|leav\w*|keep\w*|bar|omit\w*|ignor\w*)\b|n['’]t\b|[0-9]"
     r"|\b(?:reject|undo|hold|drop|first|last)\b"
 )
-_NEGATION = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t|\bdont)\s*$")
-_FOLDER_CLAUSE = re.compile(
+_NEGATION = lazy_regex(r"(?i)(?:\bnot|\bnever|n['’]t|\bdont)\s*$")
+_FOLDER_CLAUSE = lazy_regex(
     r"(?i)\s*(?:grant|handoff|resume)\b.*?(?=[,.!?]?\s+(?:and|then)\s|[,.!?](?:\s|$))"
 )
-_TIME = re.compile(r"(?i)(?:^|\s)(?:for\s+)?((?:[0-9]{1,6}(?:\.[0-9]+)?\s?[hms][a-z]{0,6}\s?)+)$")
+_TIME = lazy_regex(r"(?i)(?:^|\s)(?:for\s+)?((?:[0-9]{1,6}(?:\.[0-9]+)?\s?[hms][a-z]{0,6}\s?)+)$")
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 _CONTRARY = ({"apply", "reject"}, {"apply", "keep"}, {"reject", "keep"}, {"apply", "undo"})
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate
@@ -16,7 +15,6 @@ from sfiles.changes.workspace import Workspace
 
 
 @stored("Copy", "path entries tops")
-@dataclass(frozen=True)
 class Copy(trees.Transfer):
     kind = "copy"
     phase = Phase.COPIES

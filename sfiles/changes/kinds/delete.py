@@ -1,7 +1,6 @@
 """Deleting a file or a folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.base.display import show_path
@@ -14,7 +13,6 @@ from sfiles.changes.workspace import Sides, Workspace
 
 
 @stored("Delete", "path entries")
-@dataclass(frozen=True)
 class Delete(trees.TreeChange):
     kind = "delete"
     phase = Phase.REMOVALS

@@ -46,7 +46,6 @@ class DocumentEdit(_Written):
 
 
 @stored("NewDocument", "path content replaces text_before text_after everywhere")
-@dataclass(frozen=True)
 class NewDocument(DocumentEdit):
     kind = "new"
 

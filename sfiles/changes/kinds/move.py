@@ -1,7 +1,6 @@
 """Moving and renaming files and folders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +16,6 @@ from sfiles.changes.workspace import Workspace
 
 
 @stored("Move", "path entries tops")
-@dataclass(frozen=True)
 class Move(trees.Transfer):
     kind = "move"
     phase = Phase.REMOVALS

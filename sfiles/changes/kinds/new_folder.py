@@ -1,7 +1,6 @@
 """Making an empty folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sfiles.base.records import stored
 from sfiles.changes.change import Change, Phase, Shown
@@ -10,7 +9,6 @@ from sfiles.changes.workspace import Sides, Workspace
 
 
 @stored("NewFolder", "path")
-@dataclass(frozen=True)
 class NewFolder(Change):
     kind = "folder"
     phase = Phase.FOLDERS

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sfiles.base.records import stored
+from sfiles.base.regex import lazy_regex
 
-_NOT_OWN = re.compile(r"^(?:[/<~]|\w+:|\.\./)|\b(?:node_modules|site-packages|dist-packages)/")
+_NOT_OWN = lazy_regex(r"^(?:[/<~]|\w+:|\.\./)|\b(?:node_modules|site-packages|dist-packages)/")
 
 
 @stored("Failure", "at name places detail")
