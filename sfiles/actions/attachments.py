@@ -1,7 +1,10 @@
 """Brings a document from LM Studio's own folder to the attachments folder, where it is granted."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, within
@@ -14,7 +17,9 @@ from sfiles.base.locations import in_real_documents, real
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.index.names import NameIndex
-from sfiles.lmstudio.attachments import Attachment, copy_into, recent
+
+if TYPE_CHECKING:
+    from sfiles.lmstudio.attachments import Attachment
 
 _PREFIX = "attached"
 _GRANTED_ONCE = "attachments_granted_once"
@@ -45,6 +50,8 @@ class Attachments:
         self.store.set_fact(_GRANTED_ONCE, str(folder))
 
     def offered(self) -> list[Attachment]:
+        from sfiles.lmstudio.attachments import recent
+
         folder = self.folder()
         return recent(self.clock) if folder and not self.is_revoked(folder) else []
 
@@ -88,6 +95,8 @@ class Attachments:
         return copy, f"The attachment is at {copy}.\n"
 
     def place(self, source: Path, name: str, folder: Path) -> Checked:
+        from sfiles.lmstudio.attachments import copy_into
+
         self.gate.check(folder)
         copy = copy_into(source, name, folder)
         self.index.touched([copy])

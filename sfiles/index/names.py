@@ -14,16 +14,16 @@ from sfiles.base.display import show_path
 from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder, real
 from sfiles.base.settings import Settings
-from sfiles.index.hits import Found, Hit
 from sfiles.index.storage import Storage
 from sfiles.index.supervisor import Progress, Supervisor, stored_progress
 from sfiles.index.sweeper import Sweeper
 from sfiles.index.visibility import Visibility, folder_bytes
 
 if TYPE_CHECKING:
+    from sfiles.index.hits import Found
     from sfiles.index.table import Part
 
-__all__ = ["Found", "Hit", "NameIndex", "Progress"]
+__all__ = ["NameIndex", "Progress"]
 
 
 class NameIndex:
@@ -90,6 +90,7 @@ class NameIndex:
     def find(self, query: str, folder: Path | None = None, limit: int = 50) -> Found:
         """Blocks, so call it from a thread."""
         from sfiles.index.area import SearchArea
+        from sfiles.index.hits import Found
         from sfiles.index.query import Search
 
         with self._query_lock:

@@ -1,15 +1,18 @@
 """The user's commands, from the bar or a key, and the second key that some of them need."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from sfiles.actions.context import Context
-from sfiles.actions.user import execute, folders
+from sfiles.actions.user import folders
 from sfiles.actions.user.grammar import Command
 from sfiles.base.display import counted, show_numbers, show_path, show_span
 from sfiles.base.refusal import Refusal
@@ -19,6 +22,9 @@ from sfiles.tui.choice import Choice
 from sfiles.tui.dialogs.basic import Confirm, ConfirmAutoApply, Reader
 from sfiles.tui.drawing.text import paragraphs, styled
 from sfiles.tui.ui import Ui
+
+if TYPE_CHECKING:
+    from sfiles.actions.user import execute
 
 _REPORTS = ("status", "pending", "history", "handoff", "resume")
 _DIFF_STYLES = {r"#\d|What .*:$": "strong", r"\+": "good", "-": "bad", "@@": "faint"}
@@ -33,6 +39,8 @@ class _Plan:
 
 def submit(ui: Ui, given: Sequence[Command], seen: Sequence[int | None] = ()) -> None:
     """`seen` holds the numbers that were on screen, which a bare command may mean unasked."""
+    from sfiles.actions.user import execute
+
     cwd = Path.cwd()
 
     def carry_out(chosen: list[Command]) -> None:
@@ -76,6 +84,8 @@ def pause_index(ui: Ui) -> None:
 
 
 def _plan(ctx: Context, given: Sequence[Command], seen: Sequence[int | None], cwd: Path) -> _Plan:
+    from sfiles.actions.user import execute
+
     plan = _Plan()
     for command in given:
         pinned = execute.pin(ctx, command)

@@ -7,7 +7,8 @@ from sfiles.access.gate import Gate
 from sfiles.actions.model.call import Call, Forward, Reply, fitting, whole_number
 from sfiles.base.display import one_line, show_path, show_time
 from sfiles.changes.seen import Seen
-from sfiles.index.names import Found, NameIndex
+from sfiles.index.hits import Found
+from sfiles.index.names import NameIndex
 from sfiles.reading.wording import joined
 from sfiles.search import exact
 from sfiles.search.answer import Hits, answer

@@ -1,17 +1,19 @@
 """Puts a draft in the queue, applies it if it is a note or auto-apply may, and words the reply."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import RLock
+from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.actions.applying import Applier
 from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.memory import FULL, Memory
-from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.running import Launcher
 from sfiles.actions.tool_groups import granted_projects
 from sfiles.base.display import one_line, shortened, show_numbers
@@ -23,6 +25,9 @@ from sfiles.changes.queue import Queue
 from sfiles.changes.staging import Staging
 from sfiles.changes.steps import FOLDER
 from sfiles.checks.makefile import included_by_make
+
+if TYPE_CHECKING:
+    from sfiles.actions.model.call import Call, Reply
 
 _RECENT = 20
 _LONGEST_WHY = 200
@@ -54,6 +59,8 @@ class Proposals:
 
     def repeat_of(self, call: Call) -> Reply | None:
         """The answer to a call that was made before and still waits, or has just been applied."""
+        from sfiles.actions.model.call import Reply
+
         for proposal in self.queue.waiting:
             if proposal.request == call.digest and not self.why_stale(proposal):
                 return already_waiting(proposal)
@@ -80,6 +87,8 @@ class Proposals:
         )
 
     def submit(self, call: Call, draft: Proposal, remark: str = "") -> Reply:
+        from sfiles.actions.model.call import Reply
+
         draft = replace(
             draft,
             request=call.digest,
@@ -196,4 +205,6 @@ def proposal_reply(proposal: Proposal, remark: str, outcome: str, is_waiting: bo
 
 
 def already_waiting(proposal: Proposal) -> Reply:
+    from sfiles.actions.model.call import Reply
+
     return Reply(f"Proposal #{proposal.number} is this same one and still waits. {_WAIT}")

@@ -8,7 +8,7 @@ from sfiles.actions.user import folders
 from sfiles.actions.user.grammar import Command
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal
-from sfiles.index.names import Found, Hit
+from sfiles.index.hits import Found, Hit
 from sfiles.tui import commands
 from sfiles.tui.dialogs.basic import Dialog
 from sfiles.tui.drawing.pages import Page
