@@ -7,7 +7,7 @@ from sfiles.tui.panes.tabs import Tabs
 WIDE = 120
 _BORDER = 2
 CSS = """
-App { background: $background; color: $foreground; }
+SfilesApp { background: $background; color: $foreground; }
 Screen { layers: base popup; overflow: hidden; background: $background; }
 #body { height: 1fr; layout: vertical; }
 #lists { height: auto; layout: vertical; }

@@ -85,6 +85,10 @@ async def test_colours_follow_the_theme_and_v_goes_side_by_side(desk, screen, ca
     assert "-     return sum(items)" in screen.line_with("round")
 
 
+async def test_plain_text_has_the_themes_own_ink(screen, cart):
+    assert screen.style_of("items").color.triplet.hex == screen.app.current_theme.foreground
+
+
 async def test_every_theme_draws_and_an_unknown_one_is_named(desk, screen, cart):
     for name in screen.app.theme_names:
         styles_of(screen.app.available_themes[name], no_color=False)
