@@ -11,7 +11,10 @@ from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacin
 
 Line = re.Match[str]
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+•]|\d+[.)]) +(?:\[[ xX]\] +)?)?")
-_START = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:top|start|beginning|first|0)\b.*")
+_START = re.compile(
+    r"(?i)(?:(?:at|to|as|on|the|very|am|au|en|al) )*"
+    r"(?:top|start|beginning|first|0|anfang|oben|d[ée]but|haut|inicio|principio|inizio)\b.*"
+)
 _END = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:end|bottom|last|append|none|-1|$).*")
 _SIDE = re.compile(r"(?i)(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
@@ -29,7 +32,7 @@ def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacem
     if _END.fullmatch(where.strip()):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
     neighbour, is_before = _neighbour(lines, where.strip(), is_json)
-    _require_new(lines, added, neighbour, is_placed=not _END.fullmatch(where.strip()))
+    _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where.strip()))
     added = _like(_model(lines, neighbour, is_before), added, is_before)
     at = neighbour.start() if is_before else neighbour.end()
     if is_json:
@@ -133,10 +136,17 @@ def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool
     if not is_named and _END.fullmatch(anchor):
         return last, False
     found = _lines_with(lines, anchor)
+    if not found and not side:  # Such as `fin`, or the list's own name.
+        return last, False
     line = _only([line for line in found if _HEADING.fullmatch(line[0])][:2] or found, anchor)
     if side and side[1].lower() in ("before", "above"):
         return line, True
     return _end_of_section(lines, line) if _HEADING.fullmatch(line[0]) else line, False
+
+
+def _is_placed(lines: list[Line], where: str) -> bool:
+    is_named = _SIDE.fullmatch(where) or _START.fullmatch(where) or _lines_with(lines, where)
+    return bool(is_named) and not _END.fullmatch(where)
 
 
 def _offset_of_line(text: str, number: int) -> int:

@@ -10,16 +10,12 @@ INSTRUCTIONS = "The user's standing instructions: "
 LONGEST = 1490
 _LONGEST_FOLDERS = 200
 _HOW_TO_WORK = """\
-Always begin with a tool call. Never explain how to do a job: do it.
-Choose the tool like this:
-- change a setting or a value: set_value
-- change or correct other text: edit_file
-- add something: add_line. Take something out: remove_line
-- a question about a named file: read_file
-- a sum or a count from a table: query_table
-- no file is named, or the user asks about their own life, plans or papers: search
+Answer each request, in any language, with a function call first and no words. \
+Never explain how to do a job: do it.
 Send a file's name just as the user wrote it, with no folder before it.
-When a tool has answered, tell the user the result in one sentence."""
+If no file is named, or the user asks about their own life, plans or papers, search first.
+A change often takes several tool calls, one after another. It is made only when a tool says \
+"Success". Until then, reply to every tool response with another tool call and no words."""
 
 
 def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:

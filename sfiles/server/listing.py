@@ -10,37 +10,54 @@ from sfiles.base.offer import Offer
 from sfiles.server.tools import TOOLS, Tool
 
 
-def _short(name: str, description: str, *arguments: str, **hinted: str) -> Tool:
-    """A tool with fewer arguments, under names that `arguments.py` maps back."""
+def _short(name: str, *arguments: str, description: str = "") -> Tool:
+    """A tool with fewer arguments and no hints, under names that `arguments.py` maps back."""
     required = {argument: "" for argument in arguments if not argument.endswith("?")}
     optional = {argument[:-1]: "" for argument in arguments if argument.endswith("?")}
-    return Tool(name, description, required, optional | hinted, TOOLS[name].group)
+    tool = TOOLS[name]
+    return Tool(name, description or tool.description, required, optional, tool.group)
 
 
+# The order counts: a small model leans towards the tools that come first.
 _FITTED = [
-    _short("search", TOOLS["search"].description, "words"),
+    _short("search", "words"),
     _short(
         "read_file",
-        "Read a file, to answer a question about it or to see its text.",
-        "file",
-        "about",
+        *("file", "about"),
+        description="Read a file, to answer a question, or before you fix a bug or a mistake in it.",
     ),
-    TOOLS["edit_file"],
-    TOOLS["set_value"],
-    TOOLS["add_line"],
-    TOOLS["remove_line"],
-    TOOLS["rename_everywhere"],
-    TOOLS["create_file"],
-    TOOLS["copy_file"],
+    _short("edit_file", "file", "old_text", "new_text", "why?"),
+    _short("set_value", "file", "name", "value", "why?"),
+    replace(
+        _short("add_line", "why?"),
+        required={"file": "", "item": "", "where": TOOLS["add_line"].optional["where"]},
+    ),
+    _short("remove_line", "file", "text", "why?"),
+    replace(TOOLS["rename_everywhere"], optional={"file": "Only in this file", "why": ""}),
+    _short("create_file", "file", "text", "why?"),
+    _short("copy_file", "file", "new_file", "why?"),
     _short(
-        "query_table", "Sum or count rows of a CSV file or spreadsheet, with SQL.", "file", "sql"
+        "query_table",
+        *("file", "sql"),
+        description="Total, average or count the rows of a CSV file or spreadsheet, with SQL.",
     ),
-    _short("list_folder", "List the files in a folder.", "folder?"),
-    _short("read_form", "Show a PDF form's numbered fields.", "file?"),
+    _short("list_folder", "folder?", description="List the files in a folder."),
+    _short("read_form", "file?", description="Show a PDF form's numbered fields."),
     _short(
-        "fill_form", "Fill a PDF form. answers has one 'number: answer' a line.", "file", "answers"
+        "fill_form",
+        *("file", "answers", "why?"),
+        description="Fill a PDF form. answers has one 'number: answer' a line.",
     ),
-    _short("list_proposals", "Show the changes that wait for the user.", "wait?"),
+    _short(
+        "list_proposals",
+        *("wait?", "withdraw?"),
+        description="Show the changes that wait for the user, or withdraw one by its number.",
+    ),
+    _short(
+        "run_script",
+        *("name", "only?"),
+        description="Run the project's tests, another of its checks, or git-diff.",
+    ),
 ]
 _LEFT_OUT_WHEN_SMALL = {"list_proposals", "write_handoff", "read_handoff"}
 

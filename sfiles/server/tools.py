@@ -79,27 +79,27 @@ class Tool:
 _TOOLS = [
     Tool(
         "search",
-        "Find which of the user's files holds some words, when no file is named.",
+        "Search all of the user's files for some words.",
         {"words": ""},
         {"hint": "A file that may be the one", "page": ""},
     ),
     Tool(
         "edit_file",
-        "Replace some text in a file with other text.",
+        "Correct or replace text that the user quoted, or that you have read in the file.",
         {"file": "", "old_text": "", "new_text": ""},
         {},
     ),
     Tool(
         "set_value",
-        "Change a setting, a cell or another named value in a file.",
+        "Change a setting, price, number, date or other value in a file, or turn it on or off.",
         {"file": "", "name": "", "value": ""},
         {},
     ),
     Tool(
         "add_line",
-        "Add a line to a file.",
+        "Add, put or insert a new line or item in a file or list.",
         {"file": "", "text": ""},
-        {"where": "start, end, after SOME LINE or before SOME LINE"},
+        {"where": "end, start, or which line it goes before or after"},
     ),
     Tool("remove_line", "Remove the line that holds this text.", {"file": "", "text": ""}, {}),
     Tool(

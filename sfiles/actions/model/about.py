@@ -7,7 +7,6 @@ from sfiles.access.gate import Checked
 from sfiles.base.encoding import decode
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal
-from sfiles.base.words import words_of
 from sfiles.documents import delimited
 from sfiles.documents.writing.names import WORKBOOKS
 from sfiles.reading.documents import format_for
@@ -28,19 +27,9 @@ _PAGES = re.compile(r"(?i)(?:the )?(?:pages?|slides?) (\d+(?: ?[-,] ?\d+)*)")
 _LINES = re.compile(
     r"(?i)(?:the )?(?:lines? \d+|(?:lines? )?\d+ ?(?:-|to) ?\d+|(?:first|last) \d+(?: lines)?)"
 )
-_MEANS_ALL = frozenset(
-    {
-        "all",
-        "everything",
-        "whole",
-        "entire",
-        "full",
-        "summary",
-        "summarize",
-        "summarise",
-        "overview",
-    }
-    | {"the", "of", "file", "document", "text", "content", "contents", "code"}
+_MEANS_ALL = re.compile(
+    r"(?i)(?:\W*\b(?:all|everything|whole|entire|full|summar\w+|overview"
+    r"|the|of|file|document|text|contents?|code)\b)*\W*"
 )
 _MORE = 'This is only a part. For more, call read_file with about="all" or about="lines 1-80".'
 
@@ -60,7 +49,7 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     room -= len(title) + len(totals) + len(_MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
         return joined(f"{title}, whole file:", whole, totals)
-    if set(words_of(about)) <= _MEANS_ALL:
+    if _MEANS_ALL.fullmatch(about[:200]):
         return ""
     if (code := SourceCode.of(file)) and (name := code.mentioned_in(about)):
         return code.definition(name, room)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from io import BytesIO
 
-from sfiles.access import invented
 from sfiles.access.gate import Checked, Gate, Missing
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model import unnamed
@@ -40,12 +39,7 @@ def read_file(
 ) -> Reply:
     if about and not (lines or pages):
         lines, pages = range_in(about)
-    if (
-        about
-        and gate.roots()
-        and invented.is_invented(gate, path)
-        and not interpreter.is_expected(path)
-    ):
+    if about and gate.roots() and interpreter.is_made_up(path):
         hits = unnamed.hits_instead(texts, path, about, call.room)
         found = reply_with(hits, gate, seen)
         return replace(found, text=f"{unnamed.no_such_file(path)}\n{found.text}")
@@ -60,10 +54,11 @@ def read_file(
     if numbers := _waiting_for(proposals, file):
         origin += f"Waiting changes are not in this text: {numbers}.\n"
     room, symbol = call.room - len(origin), symbol.strip()
-    is_open = not (lines or containing or pages or symbol)
-    if (about and is_open and (part := part_about(file, texts, about, room))) or (
-        (symbol or is_open) and (part := _part_of_code(file, symbol, room))
-    ):
+    part = ""
+    if symbol or not (lines or containing or pages):
+        part = part_about(file, texts, about, room) if about and not symbol else ""
+        part = part or _part_of_code(file, symbol, room)
+    if part:
         reading = Reading(part)
     else:  # In any other file, a name can still be looked for.
         reading = files.read_file(file, room, lines, containing or symbol, pages)

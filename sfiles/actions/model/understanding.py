@@ -83,6 +83,9 @@ class Interpreter:
         are_paths = all(tidy(piece).suffix for piece in pieces if piece.strip())
         return pieces if are_paths else [line]
 
+    def is_made_up(self, typed: str) -> bool:
+        return invented.is_invented(self.gate, typed) and not self._is_expected(typed)
+
     def _meant(self, typed: str, role: Role, arguments: dict[str, Any]) -> str:
         """The path to use. It is empty for a folder that means all of the grants."""
         if role == "beside" and (beside := self._beside(typed, arguments["file"])):
@@ -93,7 +96,7 @@ class Interpreter:
             return f"{place}{ending}" if place else typed
         if _GLOB.search(typed):
             return self._glob(typed)
-        if not invented.is_invented(self.gate, typed) or self.is_expected(typed):
+        if not self.is_made_up(typed):
             return typed
         found = invented.file_meant(self.gate, typed, self._named, by_words=role == "described")
         if found or role == "folder":
@@ -123,7 +126,7 @@ class Interpreter:
             return typed
         return str(Path(found or "", *parts[fixed:]))
 
-    def is_expected(self, typed: str) -> bool:
+    def _is_expected(self, typed: str) -> bool:
         """An attachment, or what a waiting change makes."""
         path = tidy(typed)
         if any(folded(found.name) == folded(path.name) for found in self.attachments.offered()):
