@@ -71,6 +71,7 @@ class Setup:
     help: Help = "prompt"
     peer: Sequence[str] = ()  # a command that starts another server, given the folder
     show: Callable[[str], object] = lambda text: None
+    context: int = 0  # the tokens that the model is held to, and that sfiles is told of
 
 
 @dataclass
@@ -102,7 +103,7 @@ def evaluate(task: Task, setup: Setup) -> Attempt:
 def _with_us(task: Task, setup: Setup, folder: Path) -> Attempt:
     data, attempt = DataFolder.find(), Attempt()
     write(data / "config.toml", task.settings)
-    with sfiles_on(folder, data) as server:
+    with sfiles_on(folder, data, setup.context) as server:
         if any(name.startswith("test_") for name in task.files):
             server.command(f"trust {folder}")
         if task.earlier_chat:
@@ -132,6 +133,9 @@ def _chat(setup: Setup, server: Sfiles | Peer, prompt: str, request: str, attemp
         answer, tokens = setup.model.answer(messages, tools)
         messages.append(answer)
         attempt.last_words, attempt.tokens = answer["content"] or "", max(attempt.tokens, tokens)
+        if setup.context and tokens > setup.context:
+            attempt.last_words = ""
+            break
         if not answer.get("tool_calls"):
             setup.show(f"model: {attempt.last_words}")
             break
@@ -155,7 +159,8 @@ def main(words: list[str]) -> int:
         if options.chat:
             print(f"  {one_line(text)}", file=sys.stderr)
 
-    setup = Setup(Model(options.url, options.model), options.help_by, options.peer, show)
+    model = Model(options.url, options.model)
+    setup = Setup(model, options.help_by, options.peer, show, options.context)
     chosen = [TASKS[name] for name in options.only or ()]
     attempts: dict[str, Attempt] = {}
     status = 0
@@ -180,6 +185,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--peer", type=shlex.split, default=(), help="a command that starts another server")
     option("--sets", nargs="+", choices=SETS, default=["tuning", "set-aside"])
     option("--only", nargs="+", choices=TASKS, metavar="TASK", help=", ".join(TASKS))
+    option("--context", type=int, default=0, help="hold the model to this many tokens")
     option("--chat", action="store_true", help="print each call and reply")
     return parser
 

@@ -3,9 +3,11 @@
 import json
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+
+from anyio.from_thread import start_blocking_portal
 
 from sfiles.actions.user import grammar
 from sfiles.base import endpoint
@@ -13,9 +15,11 @@ from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.cli import shell
 from sfiles.control import messages
+from tests.lmstudio.api_server import listed, serving_api
 from tests.rig import Served
 
 _VERSION = "2025-06-18"
+_LOADED = "Loaded in LM Studio"
 
 
 class Sfiles:
@@ -77,8 +81,16 @@ class Peer:
 
 
 @contextmanager
-def sfiles_on(folder: Path, data: DataFolder) -> Iterator[Sfiles]:
-    with Served(data, folder, "--port", "0"):
+def sfiles_on(folder: Path, data: DataFolder, context: int = 0) -> Iterator[Sfiles]:
+    """With a `context`, a stand-in for LM Studio's API says that such a model is loaded."""
+    with ExitStack() as stack:
+        if context:
+            portal = stack.enter_context(start_blocking_portal())
+            api = stack.enter_context(portal.wrap_async_context_manager(serving_api(Path.home())))
+            api.load(listed("The model", context))
+        served = stack.enter_context(Served(data, folder, "--port", "0"))
+        if context and not any(_LOADED in line for line in served.lines):
+            served.wait_for(_LOADED)
         yield Sfiles(data)
 
 

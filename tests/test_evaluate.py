@@ -102,6 +102,12 @@ def test_the_plugin_supplies_the_prompt_and_the_named_file():
     assert "Your tools" in first["content"] and "workers = 4" in first["content"]
 
 
+def test_a_small_context_is_told_to_sfiles():
+    read = ("read_file", {"file": "deliveries.txt"})
+    _, last = attempt("two-thousand-lines", [read], context=4096)
+    assert 1000 < len(replies_in(last)[0]) <= 1600
+
+
 def test_the_command_prints_each_score_and_the_totals(capsys):
     with scripted([edit("server.toml", "8080", "9000")]) as (url, requests):
         assert evaluate.main(["--url", url, "--model", "tiny", "--only", "port", "typo"]) == 0
