@@ -167,4 +167,66 @@ TASKS = [
         "Set the rent to 975 in budget.xlsx",
         {"budget.xlsx": "Item,Amount\nRent,‹900→975›\nFood,300\nTravel,80\n"},
     ),
+    Task(
+        "comment-out",
+        "Comment out the print line in run.py",
+        {"run.py": 'import app\n‹→# ?›print("starting")\napp.run()\n'},
+    ),
+    Task(
+        "heading",
+        "In notes.md, add call Tom under Monday",
+        {"notes.md": "## Monday\n- gym\n‹→- [Cc]all Tom\n›\n## Tuesday\n- shop\n"},
+    ),
+    Task(
+        "unnamed-typo",
+        "Fix the spelling mistake in sign.txt",
+        {"sign.txt": "Welcome!\nPlease ‹clsoe→close› the door.\n"},
+    ),
+    Task(
+        "greeting",
+        "Make hello.js say Good morning instead of Hello",
+        {"hello.js": "const who = 'you';\nconsole.log(`‹Hello→Good morning›, ${who}!`);\n"},
+    ),
+    Task(
+        "tick",
+        "Mark the laundry as done in chores.md",
+        {"chores.md": "- [ ] dishes\n- [‹ →[xX]›] laundry\n- [ ] bins\n"},
+    ),
+    Task(
+        "meeting",
+        "The team meeting has moved to Thursday, please update schedule.txt",
+        {"schedule.txt": "Team meeting: ‹Tuesday→Thursday› at 10\nReview: Friday at 3\n"},
+    ),
+    Task(
+        "long-setting",
+        "In big.ini set cache_size to 512",
+        {"big.ini": filler("key_{n} = {n}", 1, 600) + "cache_size = ‹128→512›\n"},
+    ),
+    Task(
+        "csv-row",
+        "Add a row for Dana, age 41, to people.csv",
+        {"people.csv": "name,age\nAbe,30\nCleo,25\n‹→Dana,41\n›"},
+    ),
+    Task(
+        "json-key",
+        'Add "private": true to package.json',
+        {"package.json": '{\n  "name": "app"‹→,\n  "private": true›\n}\n'},
+    ),
+    Task(
+        "spanish",
+        "Quita las manzanas de compra.txt",
+        {"compra.txt": "pan\n‹manzanas\n→›leche\n"},
+    ),
+    Task(
+        "which-file",
+        "Which file mentions the boiler?",
+        {"house/repairs.txt": "The boiler was serviced in May.\n", "house/garden.txt": "Mow.\n"},
+        answer=("repairs",),
+    ),
+    Task(
+        "biggest",
+        "What was my biggest expense in expenses.csv?",
+        {"expenses.csv": _EXPENSES},
+        answer=(r"\b120\b",),
+    ),
 ]

@@ -7,6 +7,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -20,6 +21,9 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.words import shared_words, words_of
 
 _MOST_WALKED = 50_000
+_MOST_NAMES = 12
+# With an ending, as `a/b.txt` and `.gitignore` have, or one of the names that never has one.
+_NAME = re.compile(r"[\w~:/\\.-]*\.[A-Za-z]\w{0,11}(?![\w/\\])|\b(?:\w+file|README|LICENSE)\b")
 # Words that a model adds to the name of any file.
 _GENERAL_WORDS = frozenset({"my", "the", "file", "list", "data", "notes", "config", "settings"})
 _PLACEHOLDER = re.compile(
@@ -68,16 +72,18 @@ def unexplained_words(typed: str, found: Path) -> set[str]:
     return asked - shared_words(asked, words_of("/".join(found.parts[-3:])))
 
 
-def first_meant(gate: Gate, spellings: Sequence[str]) -> Checked | None:
-    """The granted file that the first fitting one of these means."""
-    known = list(islice(_walk(gate), _MOST_WALKED))
-    for typed in spellings:
-        found: Path | None = gate.locate(typed, to_read=True)
-        if is_invented(gate, typed):
-            found = _by_name(gate, typed, known)
-        if found and (file := gate.passes(found)) and file.path.is_file():
-            return file
-    return None
+def named_in(gate: Gate, words: str) -> list[Checked]:
+    """The granted files whose names stand in a sentence."""
+    names = list(islice(_NAME.finditer(words), _MOST_NAMES))
+    known = list(islice(_walk(gate), _MOST_WALKED)) if names else []
+    files = []
+    for found in names:
+        # A name may hold spaces, so the words before it are tried with it, the most first.
+        before = re.findall(r"\S+ ", words[max(0, found.start() - 80) : found.start()])[-3:]
+        spellings = ["".join(before[start:]) + found[0] for start in range(len(before) + 1)]
+        with suppress(Refusal):
+            files.append(_first_meant(gate, [name.lstrip("\"'`(") for name in spellings], known))
+    return list(dict.fromkeys(filter(None, files)))
 
 
 def place_for_new(gate: Gate, typed: str) -> Path | None:
@@ -97,6 +103,16 @@ def place_for_new(gate: Gate, typed: str) -> Path | None:
             f"Send one of these: {_listed([root / path.name for root in writable])}",
         )
     return _under(writable[0], path) if writable else None
+
+
+def _first_meant(gate: Gate, spellings: Sequence[str], known: Sequence[Path]) -> Checked | None:
+    for typed in spellings:
+        found: Path | None = gate.locate(typed, to_read=True)
+        if is_invented(gate, typed):
+            found = _by_name(gate, typed, known)
+        if found and (file := gate.passes(found)) and file.path.is_file():
+            return file
+    return None
 
 
 def _by_name(gate: Gate, typed: str, known: Sequence[Path]) -> Path | None:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
+from sfiles.base.display import one_line
 from sfiles.base.words import words_of
 from sfiles.changes.line_edits import add_line, remove_line
 from sfiles.changes.passages import Place, cuts_word, find_places, line_number, with_newlines
@@ -12,7 +13,6 @@ from sfiles.changes.setting_lines import settings_in
 from sfiles.changes.slips import repeats
 from sfiles.changes.values import set_value
 
-_AGAIN = "Call edit_file again, with old_text copied from the file."
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*\w*|\w+|\s+|.")
 _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'""")
 
@@ -20,22 +20,21 @@ _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'"""
 def repaired(text: str, file: PurePath, old: str, new: str) -> Replacement:
     old, new = with_newlines(old), with_newlines(new)
     if old == new:
-        raise Unclear("old_text and new_text are the same.", _AGAIN, old)
+        raise Unclear("old_text and new_text are the same.", old)
     if not old.strip() and new.strip():
         return add_line(text, file, new)
     places = find_places(text, old, new)
     if not places:
         if found := _not_found(text, file, old.strip("\n"), new.strip("\n")):
             return found
-        raise Unclear("old_text is not in the file.", _AGAIN, old)
+        raise Unclear("old_text is not in the file.", old)
     whole = [place for place in places if _is_whole(text, place.start, place.end)]
     if len(whole) == 1 and not whole[0].repair:
         return _one_place(text, file, whole[0], is_chosen=len(places) > 1)
     if len(whole) > 1 and re.fullmatch(r"[^\W\d][\w .-]*\w", old) and not whole[0].repair:
         return _everywhere(text, whole)
     if len(places) > 1:
-        again = "Call edit_file again with the whole line that is meant as old_text."
-        raise Unclear(f"old_text fits {len(places)} places.", again, old)
+        raise Unclear(f"old_text fits {len(places)} places.", old)
     return Replacement(old, new)
 
 
@@ -58,10 +57,24 @@ def _one_place(text: str, file: PurePath, place: Place, *, is_chosen: bool) -> R
         end = place.end + len(after) if repeats(after, old, new, at_start=False) else place.end
         if (start, end) != (place.start, place.end):
             return replacing(text, start, end, new, "Repaired: took new_text as the whole line.")
-    note = "Repaired: passed over the places inside longer words."
-    return (
-        replacing(text, place.start, place.end, new, note) if is_chosen else Replacement(old, new)
-    )
+    if is_chosen:
+        note = "Repaired: passed over the places inside longer words."
+        return replacing(text, place.start, place.end, new, note)
+    return Replacement(old, new, warning=_lost_setting(old, new))
+
+
+def _lost_setting(old: str, new: str) -> str:
+    """A model that should add a setting may write it over another."""
+    before, after = _as_setting(old), _as_setting(new)
+    if (
+        before
+        and after
+        and "\n" not in old + new
+        and before[0] != after[0]
+        and before[1] != after[1]
+    ):
+        return f"{one_line(before[0])} is gone, and {one_line(after[0])} takes its place."
+    return ""
 
 
 def _everywhere(text: str, places: list[Place]) -> Replacement:

@@ -4,16 +4,7 @@ from sfiles.base.display import shortened
 from sfiles.base.encoding import split_lines
 
 _MOST_LINES = 14
-_SHORT_FILE = 1200
 _MOST_SEARCHED = 200_000
-
-
-def text_to_copy(text: str, near: str) -> str:
-    """A short file whole, or else the lines most like `near`. Line numbers would get copied."""
-    if len(text) <= _SHORT_FILE:
-        return f"The file's text:\n{text.rstrip()}" if text.strip() else "The file is empty."
-    lines = (line.partition("|")[2] for line in nearest_lines(text, near).split("\n"))
-    return "\n".join(["The nearest lines in the file:", *lines])
 
 
 def lines_around(text: str, first: int, count: int) -> str:

@@ -23,7 +23,7 @@ _MARGIN = re.compile(r"--- (?:footnotes|endnotes|header|footer|comments) ---")
 _CLOSING = re.compile(r"\s*[\]}]")
 
 
-def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacement:
+def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = "") -> Replacement:
     """`where` is `start`, `end`, or `before` or `after` and some text of a line."""
     added, is_json = added.strip("\n"), file.suffix.lower() == ".json"
     if not text.strip():
@@ -31,6 +31,8 @@ def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacem
     lines = _lines(text)
     if _END.fullmatch(where.strip()):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
+    if (side := _SIDE.fullmatch(where.strip())) and not side[2]:
+        where = f"{side[1]} {_line_named(lines, why, added)}"
     neighbour, is_before = _neighbour(lines, where.strip(), is_json)
     _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where.strip()))
     added = _like(_model(lines, neighbour, is_before), added, is_before)
@@ -46,7 +48,8 @@ def add_line(text: str, file: PurePath, added: str, where: str = "") -> Replacem
 
 def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:
     lines, wanted = _lines(text), wanted.strip("\n")
-    found = _only(_passages(text, wanted) if "\n" in wanted else _lines_with(lines, wanted), wanted)
+    fits = _passages(text, wanted) if "\n" in wanted else _lines_with(lines, wanted)
+    found = _only(fits, wanted, "remove_line")
     start, end = found.span()
     if file.suffix.lower() == ".json" and _CLOSING.match(text, end):
         comma = len(text[:start].rstrip()) - 1
@@ -96,17 +99,10 @@ def _bare(line: str) -> str:
     return _MARKER.sub("", line, count=1).strip().strip("\"'")
 
 
-def _only(found: list[Line], wanted: str) -> Line:
-    if not found:
-        raise Unclear(
-            f"No line holds {_shown(wanted)}.", "Call again with one line from the file.", wanted
-        )
-    if len(found) > 1:
-        listed = "\n".join(dict.fromkeys(shortened(line[0], 200) for line in found[:10]))
-        raise Unclear(
-            f"{len(found)} lines hold {_shown(wanted)}.",
-            f"Call again with the whole line that is meant, or with the next line too:\n{listed}",
-        )
+def _only(found: list[Line], wanted: str, tool: str) -> Line:
+    if len(found) != 1:
+        count = f"{len(found)} lines hold" if found else "No line holds"
+        raise Unclear(f"{count} {_shown(wanted)}.", wanted, tool)
     return found[0]
 
 
@@ -138,10 +134,20 @@ def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool
     found = _lines_with(lines, anchor)
     if not found and not side:  # Such as `fin`, or the list's own name.
         return last, False
-    line = _only([line for line in found if _HEADING.fullmatch(line[0])][:2] or found, anchor)
+    headings = [line for line in found if _HEADING.fullmatch(line[0])]
+    line = _only(headings or found, anchor, "add_line")
     if side and side[1].lower() in ("before", "above"):
         return line, True
     return _end_of_section(lines, line) if _HEADING.fullmatch(line[0]) else line, False
+
+
+def _line_named(lines: list[Line], why: str, added: str) -> str:
+    """A model may send a bare `after`, and say after what in its reason."""
+    said = set(words_of(why))
+    named = [line[0] for line in lines if set() < set(words_of(line[0])) <= said]
+    if len(named := [line for line in named if _bare(line) != _bare(added)]) != 1:
+        raise Unclear("where names no line.", why or added, "add_line")
+    return named[0]
 
 
 def _is_placed(lines: list[Line], where: str) -> bool:

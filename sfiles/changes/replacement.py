@@ -4,12 +4,24 @@ from dataclasses import dataclass
 
 from sfiles.base.refusal import Refusal
 
+_QUESTIONS = {
+    "edit_file": "which line must change, and to what?",
+    "set_value": "what is the full name of the one that is meant?",
+    "add_line": "which line does it go before or after?",
+    "remove_line": "which whole line must go?",
+}
+
+
+def next_call(tool: str) -> str:
+    """The wording is measured: told only to try again, a small model passes that on to the user."""
+    return f"Step 2 of 2: {_QUESTIONS[tool]} Reply with only the {tool} function call."
+
 
 class Unclear(Refusal):
-    """No one place fits. `near` is the text whose lines are best shown for the next call."""
+    """No one place fits. `near` is the text whose lines are best shown for a call to `tool`."""
 
-    def __init__(self, reason: str, next_step: str, near: str = "") -> None:
-        super().__init__(reason, next_step)
+    def __init__(self, reason: str, near: str, tool: str = "edit_file") -> None:
+        super().__init__(reason, next_call(tool))
         self.near = near
 
 

@@ -16,6 +16,8 @@ _QUOTES_TEXT = (".json", ".toml", ".py", ".js", ".ts", ".mjs", ".jsx", ".tsx")
 _IDLE_WORDS = frozenset(["the", "of", "for", "my", "s", "is", "use", "enable", "enabled"]) | {
     *("setting", "settings", "value", "option", "config")
 }
+# In prose they say what kind of value it is, and not whose: `Maria's phone number`.
+_KINDS = frozenset({"phone", "number", "mobile", "email", "address", "price", "cost", "amount"})
 _SWITCHES = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"), ("1", "0"))
 _NUMBER = re.compile(r"\d+(?:[.,:/_-]\d+)*")
 _RANGE = re.compile(r"\d\D{0,5}(?:\s[-–]\s|–|\sto\s)\D{0,5}\d|\d(?:[ap]m|[:h]\d\d)-\d")
@@ -33,13 +35,11 @@ def set_value(text: str, file: PurePath, name: str, value: str) -> Replacement:
     suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
     if not (fits := _best_fits(settings, name, file)):
-        return _number_beside(text, name, value.strip(), settings)
+        return _number_beside(text, name, value.strip())
     if len(fits) > 1:
-        raise Unclear(
-            f"{_shown(name)} could be {_names(fit.setting for fit in fits)}.",
-            "Call set_value again with the full name, or edit_file with the whole line.",
-            fits[0].setting.key,
-        )
+        reason = f"{_shown(name)} could be {_names(fit.setting for fit in fits)}."
+        is_told_apart = len({fit.setting.name for fit in fits}) > 1
+        raise Unclear(reason, fits[0].setting.key, "set_value" if is_told_apart else "edit_file")
     setting = fits[0].setting
     old = text[setting.start : setting.end]
     new, warning = _written_like(old, _without_name(value.strip(), setting), suffix)
@@ -77,11 +77,11 @@ def _fit(setting: Setting, name: str, file: PurePath) -> _Fit | None:
     is_other_number = any(map(str.isdigit, left_over))
     if is_other_number or (left_over and not is_whole_key and not is_prose):
         return None
-    is_doubtful = bool(left_over) and not (is_prose and is_whole_key)
+    is_doubtful = bool(left_over) and not (is_prose and (is_whole_key or left_over <= _KINDS))
     return _Fit(setting, (2, len(explained), is_whole_key, setting.is_assigned), is_doubtful)
 
 
-def _number_beside(text: str, name: str, value: str, settings: list[Setting]) -> Replacement:
+def _number_beside(text: str, name: str, value: str) -> Replacement:
     """For a count that stands before its name, as in `2 eggs`."""
     counted = rf"(?im)^\W*({_NUMBER.pattern})(?: ?\w+)? {re.escape(name)}\b"
     found = list(re.finditer(counted, text))
@@ -89,15 +89,7 @@ def _number_beside(text: str, name: str, value: str, settings: list[Setting]) ->
         if value == found[0][1]:
             raise AlreadySo(f"{_shown(name)} is already {value}.")
         return replacing(text, *found[0].span(1), value)
-    assigned = [setting for setting in settings if setting.is_assigned]
-    how = (
-        "Call set_value again with one of its names, or edit_file" if assigned else "Call edit_file"
-    )
-    raise Unclear(
-        f"The file has no setting {_shown(name)}.",
-        f"{how} with old_text copied from the file. To add a setting, call add_line.",
-        name,
-    )
+    raise Unclear(f"The file has no setting {_shown(name)}.", name)
 
 
 def _without_name(value: str, setting: Setting) -> str:
@@ -114,7 +106,6 @@ def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
     if _RANGE.search(inner) and len(_NUMBER.findall(value)) == 1 and suffix in _PROSE:
         raise Unclear(
             f"{_shown(inner)} has a start and an end, and {_shown(value)} could be either.",
-            "Call edit_file with old_text as the part to replace.",
             inner,
         )
     if switch := _switch_like(inner, value):

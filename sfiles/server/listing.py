@@ -24,7 +24,8 @@ _FITTED = [
     _short(
         "read_file",
         *("file", "about"),
-        description="Read a file, to answer a question, or before you fix a bug or a mistake in it.",
+        description="Read a file, to answer a question, or before you fix a bug or a mistake"
+        " in it.",
     ),
     _short("edit_file", "file", "old_text", "new_text", "why?"),
     _short("set_value", "file", "name", "value", "why?"),

@@ -49,7 +49,7 @@ async def test_a_table_that_is_read_for_a_total_comes_with_its_totals(desk, shop
 async def test_reading_a_made_up_file_searches_instead(desk, shop):
     write(shop / "house.md", "The wifi key is heron42.\n")
     text = await desk.call("read_file", file="wifi_key.txt", about="wifi key")
-    assert "There is no file wifi_key.txt" in text and "heron42" in text
+    assert "house.md" in text and "heron42" in text
 
 
 async def test_a_setting_in_a_made_up_file_is_found_and_warned_of(desk, shop):

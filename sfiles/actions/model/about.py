@@ -7,6 +7,7 @@ from sfiles.access.gate import Checked
 from sfiles.base.encoding import decode
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal
+from sfiles.changes.replacement import next_call
 from sfiles.documents import delimited
 from sfiles.documents.writing.names import WORKBOOKS
 from sfiles.reading.documents import format_for
@@ -31,6 +32,7 @@ _MEANS_ALL = re.compile(
     r"(?i)(?:\W*\b(?:all|everything|whole|entire|full|summar\w+|overview"
     r"|the|of|file|document|text|contents?|code)\b)*\W*"
 )
+_TO_CHANGE = re.compile(r"(?i)(?:to |the lines? to |what to )?(?:fix|correct|change|update|edit)\b")
 _MORE = 'This is only a part. For more, call read_file with about="all" or about="lines 1-80".'
 
 
@@ -46,18 +48,20 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     """Empty if the file is best read from its top."""
     title = short_path(file.path, room // 5)
     totals = _totals(file, min(room // 2, _LONGEST_PART))
-    room -= len(title) + len(totals) + len(_MORE) + 20
+    step = _step_to_edit(about)
+    room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
-        return joined(f"{title}, whole file:", whole, totals)
+        return joined(f"{title}, whole file:", whole, totals) + step
     if _MEANS_ALL.fullmatch(about[:200]):
         return ""
+    lines = best_part(file, texts, about, min(room, _LONGEST_PART))
+    return joined(lines, totals, _MORE) + step if lines or totals else ""
+
+
+def best_part(file: Checked, texts: TextIndex, about: str, room: int) -> str:
+    """The definition that the words name, or the lines that fit them best. It may be empty."""
     if (code := SourceCode.of(file)) and (name := code.mentioned_in(about)):
         return code.definition(name, room)
-    lines = _best_lines(file, texts, about, min(room, _LONGEST_PART))
-    return joined(lines, totals, _MORE) if lines or totals else ""
-
-
-def _best_lines(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     if format_for(file):
         hits = answer(texts, [file], about, room)
         return hits.text if hits.files else ""
@@ -74,3 +78,8 @@ def _totals(file: Checked, room: int) -> str:
         with suppress(Refusal):
             return run_isolated(SECONDS, query_file, file, None, "", room)
     return ""
+
+
+def _step_to_edit(about: str) -> str:
+    """After a read, a small model says that it has made the change, unless it is led on."""
+    return f"\n\n{next_call('edit_file')}" if _TO_CHANGE.match(about) else ""

@@ -10,13 +10,15 @@ from pathlib import Path
 from sfiles.access import invented
 from sfiles.access.gate import Checked, Gate
 from sfiles.actions.model import unnamed
+from sfiles.actions.model.about import best_part
 from sfiles.actions.model.call import Call, Forward, Reply
 from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.model.writing import waiting_text
+from sfiles.base.display import shortened
 from sfiles.base.refusal import Refusal
 from sfiles.changes import guesses, line_edits, values
 from sfiles.changes.drafts import ShowsLines
-from sfiles.changes.hints import text_to_copy
+from sfiles.changes.hints import nearest_lines
 from sfiles.changes.passages import with_newlines
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear
 from sfiles.changes.seen import Seen
@@ -26,6 +28,8 @@ from sfiles.search.texts import TextIndex
 
 Outcome = Reply | Forward
 WorkOut = Callable[[str, Path], Replacement]
+_MOST_SHOWN = 1500
+_ROOM_FOR_STEPS = 320
 
 
 @dataclass(frozen=True)
@@ -56,12 +60,22 @@ class Editor:
             return Reply(f"No change is needed in {file}. {already}", is_private=True)
         except Unclear as unclear:
             self.seen.note(file)
-            shown = text_to_copy(text, unclear.near) if unclear.near else ""
-            raise ShowsLines(unclear.reason, f"{unclear.next_step}\n{shown}") from None
+            shown = self._text_to_copy(call, file, text, unclear.near)
+            steps = f"Step 1 of 2 is done.\n{shown}\n\n{unclear.next_step}"
+            raise ShowsLines(unclear.reason, steps) from None
         notes, warnings = ((said,) if said else () for said in (found.note, found.warning))
         call = replace(call, notes=call.notes + notes, warnings=call.warnings + warnings)
         sent = {"path": str(file.path), "old_text": found.old, "new_text": found.new}
         return Forward(call, "propose_edit", sent | {"on_waiting": True})
+
+    def _text_to_copy(self, call: Call, file: Checked, text: str, near: str) -> str:
+        """Without line numbers, which would get copied."""
+        room = min(call.room - _ROOM_FOR_STEPS, _MOST_SHOWN)
+        if len(text) <= room:
+            return f"{file}, whole file:\n{text.rstrip()}"
+        lines = best_part(file, self.texts, f"{near[:200]} {call.why}", room)
+        lines = lines or f"{file}, nearest lines:\n{nearest_lines(text, near)}"
+        return shortened(re.sub(r"(?m)^\d+\|", "", lines), room)
 
     def _text_of(self, typed: str) -> tuple[Checked, str]:
         file, text = waiting_text(self.proposals, typed)
@@ -105,7 +119,7 @@ def add_line(call: Call, editor: Editor, *, file: str, text: str, where: str = "
         return _new_rows(call, file, text, where)
 
     def work_out(whole: str, path: Path) -> Replacement:
-        return line_edits.add_line(whole, path, with_newlines(text), where)
+        return line_edits.add_line(whole, path, with_newlines(text), where, call.why)
 
     return editor.edit(call, file, work_out)
 

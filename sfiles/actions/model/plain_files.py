@@ -1,5 +1,6 @@
 """The plain tools for whole files. Each hands its call on to the tool that does the work."""
 
+import re
 from pathlib import Path
 
 from sfiles.access import invented
@@ -9,6 +10,8 @@ from sfiles.actions.model.call import Call, Forward
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
+
+_EVERYWHERE = re.compile(r"(?i)\b(?:all|every\w*|across|throughout|project|other|callers?)\b")
 
 
 def create_file(call: Call, *, file: str, text: str) -> Forward:
@@ -30,6 +33,10 @@ def rename_everywhere(
             )
         moved = {"source": str(named), "destination": str(named.with_name(tidy(new_name).name))}
         return Forward(call, "propose_move", moved)
+    # A model may leave out the one file that the user named, and give it only in its reason.
+    if not file and not _EVERYWHERE.search(call.why):
+        reason = call.why.replace(old_name, "").replace(new_name, "")
+        file = "\n".join(str(found.path) for found in invented.named_in(gate, reason))
     sent = {"path": file or ".", "old_text": old_name, "new_text": new_name}
     return Forward(call, "propose_edit", sent | {"replace_all": True, "whole_words": True})
 
@@ -38,5 +45,5 @@ def _file_to_rename(gate: Gate, old_name: str, new_name: str) -> Path | None:
     """If both names are of real files, it is their mentions that change."""
     if not (tidy(old_name).suffix and tidy(new_name).suffix):
         return None
-    old, new = (invented.first_meant(gate, [name]) for name in (old_name, new_name))
-    return old.path if old and not new else None
+    old, new = (invented.named_in(gate, name) for name in (old_name, new_name))
+    return old[0].path if old and not new else None

@@ -42,7 +42,9 @@ def read_file(
     if about and gate.roots() and interpreter.is_made_up(path):
         hits = unnamed.hits_instead(texts, path, about, call.room)
         found = reply_with(hits, gate, seen)
-        return replace(found, text=f"{unnamed.no_such_file(path)}\n{found.text}")
+        # Told first that there is no such file, a small model overlooks what was found.
+        said = unnamed.no_such_file(path) if hits.is_empty else "A search of all files found this:"
+        return replace(found, text=f"{said}\n{found.text}")
     try:
         file, origin = attachments.open_named(path)
     except Missing:

@@ -22,7 +22,7 @@ _NOT_ROW_BY_ROW = (exp.AggFunc, exp.Group, exp.Distinct, exp.Limit, exp.Join, ex
 
 def answer(file: Checked, sql: str | None, sheet: str, room: int) -> str:
     if sql is None:
-        return _Reply(load(file, sheet, []), room).totals()
+        return _Reply(next(load(file, sheet, [])), room).totals()
     sql = unwrapped(sql)
     tables = load(file, sheet, tables_named(sql))
     loaded = next(tables)
