@@ -81,6 +81,38 @@ async def test_renaming_a_file_s_name_moves_it_or_says_what_to_turn_on(desk, sho
     assert tree_of(shop) == {"post": None, "post/b.txt": b"a\n"}
 
 
+async def test_what_is_said_only_in_the_reason_still_counts(desk, shop):
+    write(shop / "a.py", "tmp = 1\n")
+    write(shop / "b.py", "tmp = 2\nmake()\nend()\n")
+    await made(desk, "rename_everywhere", old_name="tmp", new_name="n", why="Rename tmp in a.py")
+    added = {"file": "b.py", "item": "log()", "where": "after"}
+    assert "Step 2 of 2" in await desk.refused("add_line", **added)
+    await made(desk, "add_line", **added, why="to place after the make line")
+    assert tree_of(shop) == {"a.py": b"n = 1\n", "b.py": b"tmp = 2\nmake()\nlog()\nend()\n"}
+
+
+@pytest.mark.parametrize("filler", ["", "x = 1\n" * 500])
+@pytest.mark.parametrize(
+    ("tool", "sent"),
+    [
+        ("edit_file", {"old_text": "subtracts", "new_text": "adds"}),
+        ("edit_file", {"old_text": "It must add.", "new_text": "It must add."}),
+        ("set_value", {"name": "operator", "value": "+"}),
+    ],
+)
+async def test_a_guess_that_fits_nothing_gets_the_text_to_copy(desk, shop, tool, sent, filler):
+    write(shop / "maths.py", f"{filler}def add(a, b):\n    return a - b\n")
+    text = await desk.refused(tool, file="maths.py", why="Fix the add function.", **sent)
+    assert text.startswith("Nothing was changed.") and len(text) < 500
+    assert "\ndef add(a, b):\n    return a - b\n" in text and text.endswith("function call.")
+
+
+async def test_a_setting_written_over_another_is_warned_of(desk, shop):
+    write(shop / "a.toml", "port = 1\n")
+    sent = {"file": "a.toml", "old_text": "port = 1", "new_text": "timeout = 5"}
+    assert "Warning: port is gone" in await desk.call("edit_file", **sent)
+
+
 @pytest.mark.parametrize(
     ("tool", "sent"),
     [

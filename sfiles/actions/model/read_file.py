@@ -13,6 +13,7 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.model.understanding import Interpreter
 from sfiles.base.display import show_numbers
 from sfiles.base.encoding import detect
+from sfiles.base.refusal import Refusal
 from sfiles.changes.seen import Seen
 from sfiles.reading import files
 from sfiles.reading.lines import as_text, blocks
@@ -41,10 +42,11 @@ def read_file(
         lines, pages = range_in(about)
     if about and gate.roots() and interpreter.is_made_up(path):
         hits = unnamed.hits_instead(texts, path, about, call.room)
-        found = reply_with(hits, gate, seen)
+        if hits.is_empty:
+            raise Refusal(unnamed.no_such_file(path), hits.text)
         # Told first that there is no such file, a small model overlooks what was found.
-        said = unnamed.no_such_file(path) if hits.is_empty else "A search of all files found this:"
-        return replace(found, text=f"{said}\n{found.text}")
+        found = reply_with(hits, gate, seen)
+        return replace(found, text=f"A search of all files found this:\n{found.text}")
     try:
         file, origin = attachments.open_named(path)
     except Missing:
