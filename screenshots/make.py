@@ -17,7 +17,7 @@ from sfiles.tui.app import SfilesApp
 SHOTS: list[tuple[str, tuple[int, int], dict[str, Value], list[str]]] = [
     ("narrow", (80, 24), {}, ["escape"]),
     ("wide", (140, 42), {}, []),
-    ("documents", (80, 24), {}, ["down"] * 5),
+    ("documents", (80, 30), {}, ["down"] * 5),
     ("light", (118, 37), {"app.theme": "sfiles-light", "app.side_by_side": True}, ["up"] * 3),
 ]
 

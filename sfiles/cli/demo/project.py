@@ -99,7 +99,7 @@ _LETTER = """\
 
 Dear Sir or Madam,
 
-I am writing to end my lease at **1 Tea Lane**. I will move out on 31 March.
+I will move out of **1 Tea Lane** on 31 March.
 
 Please send the deposit to the account that you have on file.
 
