@@ -15,12 +15,19 @@ from sfiles.access import paths
 from sfiles.access.rules import Rule
 from sfiles.base import durable, refusal
 from sfiles.base.refusal import Refusal
+from tests.needs import UNDER_WINE
 from tests.rig import tree_of, write
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="only Windows has this")
 
 
-async def test_a_path_may_be_100_folders_deep_and_no_more(desk, shop):
+@pytest.fixture
+def long_paths(monkeypatch):
+    if UNDER_WINE:  # Wine 8 cannot tell the final name of a long path.
+        monkeypatch.setattr(os.path, "realpath", lambda path, **_: os.path.abspath(path))
+
+
+async def test_a_path_may_be_100_folders_deep_and_no_more(desk, shop, long_paths):
     deepest = shop.joinpath(*"d" * (101 - len(shop.parts)))
     await desk.call("propose_new_file", path=str(deepest / "a.txt"), content="a")
     for path in (deepest / "d" / "a.txt", "d/" * 99 + "a.txt", "deep/" * 1500 + "a.txt"):
@@ -30,7 +37,7 @@ async def test_a_path_may_be_100_folders_deep_and_no_more(desk, shop):
     assert (deepest / "a.txt").read_bytes().startswith(b"a")
 
 
-async def test_a_path_over_260_characters_is_changed_backed_up_and_undone(desk, shop, data):
+async def test_a_path_over_260_characters_is_backed_up_and_undone(desk, shop, data, long_paths):
     file = write(shop.joinpath(*["long name " * 6 + "x"] * 5, "a.txt"), "old\n")
     await desk.edit(file, "old", "new")
     await desk.do("apply")
