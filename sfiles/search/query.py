@@ -11,8 +11,14 @@ from sfiles.search.tokens import plain
 _REGEX_PIECE = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\r\\n|\\.|\r?\n", re.DOTALL)
 _SEVERAL_WORDS = re.compile(rf"\w\b\S*\s\W*\w|[{UNSPACED}]{{5}}")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]|\\[pPuU]|\\x\{")
-# Accents, other encodings, escapes and words split by a hyphen are left for Python to see through.
-_MAY_HIDE_A_MATCH = r"[\x80-\xff]|\\u[0-9a-f]{4}|[a-z]-(?:\r|$)"
+_NOT_ASCII = r"[\x80-\xff]|\\u[0-9a-f]{4}"
+# What may fold to ASCII or to nothing: Latin letters, accents, punctuation, ligatures, wide forms.
+_LATIN = (
+    r"(?:(?u-i:[\u00a0-\u036f\u1e00-\u212b\u2212\u3000\ufb00-\ufb06\ufeff-\uff5e])"
+    r"|\\u(?:0[0-3]|1e|2[0-2]|30|f[bef])[0-9a-f]{2})"
+)
+_JOINED_LETTERS = ("ss", "ae", "oe", "ff", "fi", "fl", "st")
+_LONGEST_SIEVED = 14
 _NOT_UTF8 = r"(?-u:(?:^|[\x00-\x7f])[\x80-\xc1]|[\xf5-\xff]|[\xc2-\xf4](?:[\x00-\x7f\xc0-\xff]|$))"
 
 
@@ -52,9 +58,9 @@ class Query:
         if self.regex:
             other_encodings = [_NOT_UTF8] if _BEYOND_ASCII.search(self.text) else []
             return self.options([self.pattern, *other_encodings])
-        line = max(self.needle.split("\n"), key=len)[:100]
-        literal = "".join(f"\\x{byte:02x}" for byte in plain(line).encode())
-        return ["--ignore-case", "--no-unicode", f"--regexp={literal}|{_MAY_HIDE_A_MATCH}"]
+        line = plain(max(self.needle.split("\n"), key=len))[:_LONGEST_SIEVED]
+        pattern = f"{_loosely(line)}|{_NOT_UTF8}" if line and line.isascii() else _NOT_ASCII
+        return ["--ignore-case", "--no-unicode", f"--regexp={pattern}"]
 
     def options(self, patterns: list[str]) -> list[str]:
         return [
@@ -62,3 +68,15 @@ class Query:
             *("--multiline", "--crlf"),
             *(f"--regexp={pattern}" for pattern in patterns),
         ]
+
+
+def _loosely(line: str) -> str:
+    """Any letter may have an accent, and a hyphen may end the line after it."""
+    pattern = ""
+    for at in reversed(range(len(line))):
+        letter = rf"(?:\x{ord(line[at]):02x}|{_LATIN})"
+        if line[at - 1 : at + 1] in _JOINED_LETTERS:
+            letter += "?"
+        rest = rf"{_LATIN}*(?:(?:-|\xc2\xad)(?:\r|$)|{pattern})" if pattern else ""
+        pattern = letter + rest
+    return pattern
