@@ -8,6 +8,7 @@ from sfiles.base.display import one_line
 from sfiles.base.words import words_of
 from sfiles.changes.line_edits import add_line, remove_line
 from sfiles.changes.passages import Place, cuts_word, find_places, line_number, with_newlines
+from sfiles.changes.reasons import place_named
 from sfiles.changes.replacement import Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import settings_in
 from sfiles.changes.slips import repeats
@@ -17,7 +18,7 @@ _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*\w*|\w+|\s+|.")
 _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'""")
 
 
-def repaired(text: str, file: PurePath, old: str, new: str) -> Replacement:
+def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Replacement:
     old, new = with_newlines(old), with_newlines(new)
     if old == new:
         raise Unclear("old_text and new_text are the same.", old)
@@ -25,14 +26,19 @@ def repaired(text: str, file: PurePath, old: str, new: str) -> Replacement:
         return add_line(text, file, new)
     places = find_places(text, old, new)
     if not places:
-        if found := _not_found(text, file, old.strip("\n"), new.strip("\n")):
+        if found := _not_found(text, file, old.strip("\n"), new.strip("\n"), why):
             return found
         raise Unclear("old_text is not in the file.", old)
     whole = [place for place in places if _is_whole(text, place.start, place.end)]
     if len(whole) == 1 and not whole[0].repair:
         return _one_place(text, file, whole[0], is_chosen=len(places) > 1)
-    if len(whole) > 1 and re.fullmatch(r"[^\W\d][\w .-]*\w", old) and not whole[0].repair:
-        return _everywhere(text, whole)
+    if len(whole) > 1 and not whole[0].repair:
+        if (index := place_named(text, file, [place.start for place in whole], why)) is not None:
+            chosen = whole[index]
+            note = f"Of {len(whole)} places, it changes the one that its reason names."
+            return replacing(text, chosen.start, chosen.end, chosen.new, note)
+        if re.fullmatch(r"[^\W\d]\w*(?:[ .-]\w+)*", old):
+            return _everywhere(text, whole)
     if len(places) > 1:
         raise Unclear(f"old_text fits {len(places)} places.", old)
     return Replacement(old, new)
@@ -87,7 +93,7 @@ def _everywhere(text: str, places: list[Place]) -> Replacement:
     return replacing(text, start, end, new, warning=warning)
 
 
-def _not_found(text: str, file: PurePath, old: str, new: str) -> Replacement | None:
+def _not_found(text: str, file: PurePath, old: str, new: str, why: str) -> Replacement | None:
     if "\n" in old:
         return None
     if not new.strip():
@@ -95,7 +101,7 @@ def _not_found(text: str, file: PurePath, old: str, new: str) -> Replacement | N
     before, after = _as_setting(old), _as_setting(new)
     if before and after and before[0] == after[0] and "\n" not in new:
         with suppress(Unclear):
-            return set_value(text, file, *after)
+            return set_value(text, file, *after, why)
     # Only the words that differ matter, if they can stand for one place alone.
     gone, come = _difference(old, new)
     if sum(map(str.isalnum, gone)) < 3:

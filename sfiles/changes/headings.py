@@ -29,15 +29,15 @@ def headings_of(path: PurePath, diff: Diff) -> list[str]:
     """One for each hunk, empty where there is none."""
     changes = [next(code for code in hunk if not code.same) for hunk in diff.hunks]
     only_removes = [code.new_from == code.new_to for code in changes]
-    before = _names(path, diff.before) if any(only_removes) else []
-    after = _names(path, diff.after)
+    before = names_of_lines(path, diff.before) if any(only_removes) else []
+    after = names_of_lines(path, diff.after)
     return [
         shortened(before[code.old_from] if is_removal else after[code.new_from], _LONGEST)
         for code, is_removal in zip(changes, only_removes, strict=True)
     ]
 
 
-def _names(path: PurePath, lines: Sequence[str]) -> list[str]:
+def names_of_lines(path: PurePath, lines: Sequence[str]) -> list[str]:
     """What each line goes by."""
     bare = [line.rstrip("\r\n") for line in lines]
     if grammar_of(path):

@@ -8,6 +8,8 @@ from pathlib import PurePath
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import words_of
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
+from sfiles.changes.rows import as_row
+from sfiles.documents import delimited
 
 Line = re.Match[str]
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+•]|\d+[.)]) +(?:\[[ xX]\] +)?)?")
@@ -28,7 +30,9 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
     added, is_json = added.strip("\n"), file.suffix.lower() == ".json"
     if not text.strip():
         return Replacement(text, added + "\n")
-    lines = _lines(text)
+    lines, warning = _lines(text), ""
+    if file.suffix.lower() in delimited.SUFFIXES and "\n" not in added:
+        added, warning = as_row(text, added)
     if _END.fullmatch(where.strip()):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
     if (side := _SIDE.fullmatch(where.strip())) and not side[2]:
@@ -43,7 +47,7 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
             added += ","
         else:
             return replacing(text, at, at, f",\n{added}")
-    return replacing(text, at, at, f"{added}\n" if is_before else f"\n{added}")
+    return replacing(text, at, at, f"{added}\n" if is_before else f"\n{added}", "", warning)
 
 
 def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
+from sfiles.changes.reasons import place_named
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import Setting, settings_in
 
@@ -31,11 +32,14 @@ class _Fit:
     is_doubtful: bool  # the name has words that nothing here accounts for
 
 
-def set_value(text: str, file: PurePath, name: str, value: str) -> Replacement:
+def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -> Replacement:
     suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
     if not (fits := _best_fits(settings, name, file)):
         return _number_beside(text, name, value.strip())
+    starts = [fit.setting.start for fit in fits]
+    if len(fits) > 1 and (index := place_named(text, file, starts, why)) is not None:
+        fits = [fits[index]]
     if len(fits) > 1:
         reason = f"{_shown(name)} could be {_names(fit.setting for fit in fits)}."
         is_told_apart = len({fit.setting.name for fit in fits}) > 1

@@ -24,16 +24,15 @@ _FITTED = [
     _short(
         "read_file",
         *("file", "about"),
-        description="Read a file, to answer a question, or before you fix a bug or a mistake"
-        " in it.",
+        description="Read a file, to answer a question or to see what to fix.",
     ),
-    _short("edit_file", "file", "old_text", "new_text", "why?"),
-    _short("set_value", "file", "name", "value", "why?"),
     replace(
         _short("add_line", "why?"),
         required={"file": "", "item": "", "where": TOOLS["add_line"].optional["where"]},
     ),
+    _short("set_value", "file", "name", "value", "why?"),
     _short("remove_line", "file", "text", "why?"),
+    _short("edit_file", "file", "old_text", "new_text", "why?"),
     replace(TOOLS["rename_everywhere"], optional={"file": "Only in this file", "why": ""}),
     _short("create_file", "file", "text", "why?"),
     _short("copy_file", "file", "new_file", "why?"),

@@ -133,3 +133,49 @@ async def test_a_repeated_call_never_does_the_job_twice(desk, shop, tool, sent):
     await desk.do("apply")
     await desk.call(tool, file="list.txt", **sent)
     assert (await desk.status())["waiting"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "sent"),
+    [
+        (
+            "a.py",
+            "def add(a, b):\n    return a - b\n\ndef cut(a, b):\n    return a - b\n",
+            {"old_text": "a - b", "new_text": "a + b", "why": "Make the add function add"},
+        ),
+        (
+            "a.toml",
+            "[db]\ntimeout = 5\n[web]\ntimeout = 5\n",
+            {"name": "timeout", "value": "9", "why": "Raise the db timeout"},
+        ),
+        ("a.txt", "Tea: 2.50\nMilk: 2.50\n", {"old_text": "2.50", "new_text": "3", "why": "Tea"}),
+    ],
+)
+async def test_the_reason_chooses_among_several_places(desk, shop, name, text, sent):
+    file, tool = write(shop / name, text), "set_value" if "name" in sent else "edit_file"
+    await desk.refused(tool, file=name, **sent | {"why": "Mend it"})
+    assert "Warning" not in await made(desk, tool, file=name, **sent)
+    after = file.read_bytes().decode()
+    assert after != text and after.splitlines()[-1] == text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("table", "item", "row"),
+    [
+        ("name,age\nAbe,30\n", "Dana, age 41", "Dana,41"),
+        ("Name;Age\nAbe;30\n", "name: Dana, age: 41", "Dana;41"),
+        ("name,age\nAbe,30\n", '"Lee, Dana",41', '"Lee, Dana",41'),
+        ("Name,Room\nAbe,Room 3\n", "Dana,Room 4", "Dana,Room 4"),
+    ],
+)
+async def test_a_line_for_a_csv_file_becomes_its_row(desk, shop, table, item, row):
+    file = write(shop / "people.csv", table)
+    assert "Warning" not in await made(desk, "add_line", file="people.csv", item=item)
+    assert file.read_bytes().decode() == f"{table}{row}\n"
+    assert "Warning" in await desk.call("add_line", file="people.csv", item="Eve")
+
+
+async def test_totals_by_group_are_named(desk, shop):
+    write(shop / "spent.csv", SPENT)
+    sql = "SELECT SUM(amount) FROM spent.csv GROUP BY what;"
+    assert "59.50 | food" in await desk.call("query_table", file="spent.csv", sql=sql)

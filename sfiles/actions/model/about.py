@@ -22,6 +22,7 @@ from sfiles.search.texts import TextIndex
 
 _SMALL_FILE = 3000
 _LONGEST_PART = 2000
+_TOP = 1200
 _LARGEST_SEARCHED = 20 * 10**6
 _TABLES = (*delimited.SUFFIXES, *WORKBOOKS, ".xls", ".ods")
 _PAGES = re.compile(r"(?i)(?:the )?(?:pages?|slides?) (\d+(?: ?[-,] ?\d+)*)")
@@ -56,6 +57,11 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
         return ""
     lines = best_part(file, texts, about, min(room, _LONGEST_PART))
     return joined(lines, totals, _MORE) + step if lines or totals else ""
+
+
+def room_for_top(about: str, room: int) -> int:
+    """Where no word fits, a full page would swamp a small model."""
+    return room if _MEANS_ALL.fullmatch(about[:200]) else min(room, _TOP)
 
 
 def best_part(file: Checked, texts: TextIndex, about: str, room: int) -> str:

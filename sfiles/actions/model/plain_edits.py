@@ -98,7 +98,7 @@ def edit_file(call: Call, editor: Editor, *, file: str, old_text: str, new_text:
         return Forward(call, "propose_edit", sent)
 
     def work_out(text: str, path: Path) -> Replacement:
-        return guesses.repaired(text, path, old_text, new_text)
+        return guesses.repaired(text, path, old_text, new_text, call.why)
 
     return editor.edit(call, file, work_out, old_text)
 
@@ -109,7 +109,7 @@ def set_value(call: Call, editor: Editor, *, file: str, name: str, value: str) -
         return Forward(call, "propose_cells", {"path": file, "cells": cells})
 
     def work_out(text: str, path: Path) -> Replacement:
-        return values.set_value(text, path, name, with_newlines(value))
+        return values.set_value(text, path, name, with_newlines(value), call.why)
 
     return editor.edit(call, file, work_out, name)
 

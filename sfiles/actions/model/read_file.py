@@ -6,7 +6,7 @@ from io import BytesIO
 from sfiles.access.gate import Checked, Gate, Missing
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.model import unnamed
-from sfiles.actions.model.about import part_about, range_in
+from sfiles.actions.model.about import part_about, range_in, room_for_top
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.search import reply_with
 from sfiles.actions.model.submitting import Proposals
@@ -60,7 +60,8 @@ def read_file(
     room, symbol = call.room - len(origin), symbol.strip()
     part = ""
     if symbol or not (lines or containing or pages):
-        part = part_about(file, texts, about, room) if about and not symbol else ""
+        if about and not symbol:
+            part, room = part_about(file, texts, about, room), room_for_top(about, room)
         part = part or _part_of_code(file, symbol, room)
     if part:
         reading = Reading(part)

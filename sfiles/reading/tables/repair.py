@@ -37,6 +37,7 @@ class Repair:
         self.query = parsed(sql, [column.name for column in columns], file_name)
         self._name_the_table()
         self._name_the_columns()
+        self._show_the_groups()
         self.labels = [each.alias or each.sql(comments=False) for each in self.query.selects]
         self._mend_functions()
         for comparison in list(self.query.find_all(*_COMPARISONS)):
@@ -86,6 +87,14 @@ class Repair:
                 node.replace(self._guessed(node))
         if any(select.is_star for select in self.query.find_all(exp.Select)):
             self.used = self._columns
+
+    def _show_the_groups(self) -> None:
+        """Totals for each category mean nothing without the category beside them."""
+        query = self.query
+        if isinstance(query, exp.Select) and (group := query.args.get("group")):
+            are_totals = all(each.find(exp.AggFunc) for each in query.selects)
+            keys = [key.copy() for key in group.expressions if isinstance(key, exp.Column)]
+            query.select(*keys if are_totals else [], copy=False)
 
     def _meant_by(self, name: str) -> Column | None:
         """`unit_price` is `Unit Price`, and `amount` is `Amount (EUR)`, if no other column is."""

@@ -1,0 +1,34 @@
+"""A new line for a CSV file, written as a row of that file."""
+
+import csv
+import io
+import re
+
+from sfiles.documents import delimited
+
+
+def as_row(text: str, added: str) -> tuple[str, str]:
+    """`Dana, age 41` becomes `Dana,41`. Also gives a warning if it does not fit the columns."""
+    separator = delimited.dialect_of(text).separator
+    top = list(csv.reader(filter(str.strip, text.split("\n", 6)[:6]), delimiter=separator))
+    headings = max(top, key=len)
+    if len(headings) < 2:
+        return added, ""
+    for used in (separator, ",", "|", ";", "\t"):
+        cells = next(csv.reader([added], delimiter=used, skipinitialspace=True), [])
+        if len(cells) == len(headings):
+            break
+    else:
+        return added, f"The new row does not have the file's {len(headings)} columns."
+    plain = [_without(name, cell.strip()) for name, cell in zip(headings, cells, strict=True)]
+    is_spaced_alike = f"{separator} " not in added or f"{separator} " in text
+    if used == separator and plain == cells and is_spaced_alike:
+        return added, ""
+    csv.writer(row := io.StringIO(), delimiter=separator, lineterminator="").writerow(plain)
+    return row.getvalue(), ""
+
+
+def _without(heading: str, cell: str) -> str:
+    """`Room 4` may be a value under `Room`, but `age 41` and `Name: Dana` are not."""
+    name = re.escape(heading.strip())
+    return re.sub(rf"^(?:(?i:{name}) ?[:=] ?|{name.lower()} (?=\d))(?=.)", "", cell)
