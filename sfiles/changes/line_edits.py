@@ -1,5 +1,6 @@
 """Adds a line where it belongs, looking like its neighbours, or removes the one that is meant."""
 
+import json
 import re
 from collections.abc import Callable
 from itertools import takewhile
@@ -33,12 +34,13 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
     lines, warning = _lines(text), ""
     if file.suffix.lower() in delimited.SUFFIXES and "\n" not in added:
         added, warning = as_row(text, added)
-    if _END.fullmatch(where.strip()):
+    if is_json and text.lstrip().startswith("{"):
+        added = _as_member(added)
+    where = _with_reason(lines, where.strip(), why, added)
+    if _END.fullmatch(where):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
-    if (side := _SIDE.fullmatch(where.strip())) and not side[2]:
-        where = f"{side[1]} {_line_named(lines, why, added)}"
-    neighbour, is_before = _neighbour(lines, where.strip(), is_json)
-    _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where.strip()))
+    neighbour, is_before = _neighbour(lines, where, is_json)
+    _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where))
     added = _like(_model(lines, neighbour, is_before), added, is_before)
     at = neighbour.start() if is_before else neighbour.end()
     if is_json:
@@ -145,13 +147,29 @@ def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool
     return _end_of_section(lines, line) if _HEADING.fullmatch(line[0]) else line, False
 
 
-def _line_named(lines: list[Line], why: str, added: str) -> str:
-    """A model may send a bare `after`, and say after what in its reason."""
-    said = set(words_of(why))
+def _with_reason(lines: list[Line], where: str, why: str, added: str) -> str:
+    """A model may send `end` or a bare `after`, and name the real place in its reason."""
+    side = _SIDE.fullmatch(where)
+    is_bare = bool(side and not side[2])
+    if not (is_bare or _END.fullmatch(where)):
+        return where
+    placed = _SIDE.search(why)
+    said = set(words_of(placed[2] if placed else why if is_bare else ""))
     named = [line[0] for line in lines if set() < set(words_of(line[0])) <= said]
-    if len(named := [line for line in named if _bare(line) != _bare(added)]) != 1:
+    named = [line for line in named if _bare(line) != _bare(added)]
+    if len(named) == 1 and (given := placed or side):
+        return f"{given[1]} {named[0].strip()}"
+    if is_bare:
         raise Unclear("where names no line.", why or added, "add_line")
-    return named[0]
+    return where
+
+
+def _as_member(added: str) -> str:
+    """`private: true` gets the quotes that JSON needs."""
+    if not (pair := re.fullmatch(r"\s*([\w$@.-]+) *[:=] +(\S.*?),?", added)):
+        return added
+    is_literal = re.fullmatch(r'true|false|null|-?\d+(?:\.\d+)?|["\[{].*', pair[2])
+    return f'"{pair[1]}": {pair[2] if is_literal else json.dumps(pair[2], ensure_ascii=False)}'
 
 
 def _is_placed(lines: list[Line], where: str) -> bool:

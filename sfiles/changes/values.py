@@ -22,6 +22,12 @@ _KINDS = frozenset({"phone", "number", "mobile", "email", "address", "price", "c
 _SWITCHES = (("true", "false"), ("yes", "no"), ("on", "off"), ("enabled", "disabled"), ("1", "0"))
 _NUMBER = re.compile(r"\d+(?:[.,:/_-]\d+)*")
 _RANGE = re.compile(r"\d\D{0,5}(?:\s[-–]\s|–|\sto\s)\D{0,5}\d|\d(?:[ap]m|[:h]\d\d)-\d")
+_PARTS = (
+    r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b",
+    r"(?i)\b\d\d?(?:[:.]\d\d)? ?[ap]m\b|(?<![\d:])\d\d?:\d\d(?![\d:])",
+    r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+    r"(?<![\w.-])(?:\+\d{1,3} ?)?\d{3,5}(?:[ -]\d{3,6}){1,2}(?![\w.-])",
+)
 _LITERAL = re.compile(r"(?i)-?\d[\d_.]*|true|false|null|none")
 
 
@@ -34,6 +40,8 @@ class _Fit:
 
 def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -> Replacement:
     suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
+    if ticked := _ticked(text, name, value.strip()):
+        return ticked
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
     if not (fits := _best_fits(settings, name, file)):
         return _number_beside(text, name, value.strip())
@@ -85,6 +93,19 @@ def _fit(setting: Setting, name: str, file: PurePath) -> _Fit | None:
     return _Fit(setting, (2, len(explained), is_whole_key, setting.is_assigned), is_doubtful)
 
 
+def _ticked(text: str, name: str, value: str) -> Replacement | None:
+    """For a Markdown task, `- [ ] laundry`."""
+    asked = set(words_of(name))
+    boxes = re.finditer(r"(?m)^[ \t]*[-*+] \[([ xX])\] (.*)", text)
+    fits = [box for box in boxes if asked and shared_words(asked, words_of(box[2])) == asked]
+    is_done = re.fullmatch(r"(?i)done|complete[d]?|finished|checked|true|yes|\[?x\]?", value)
+    if len(fits) != 1 or not is_done:
+        return None
+    if fits[0][1] != " ":
+        raise AlreadySo(f"{_shown(fits[0][2])} is already ticked.")
+    return replacing(text, *fits[0].span(1), "x")
+
+
 def _number_beside(text: str, name: str, value: str) -> Replacement:
     """For a count that stands before its name, as in `2 eggs`."""
     counted = rf"(?im)^\W*({_NUMBER.pattern})(?: ?\w+)? {re.escape(name)}\b"
@@ -114,6 +135,8 @@ def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
         )
     if switch := _switch_like(inner, value):
         value = switch
+    elif kind := _only_part_like(inner, value):
+        value = inner[: kind.start()] + value + inner[kind.end() :]
     elif _NUMBER.fullmatch(value) and len(_NUMBER.findall(inner)) == 1 and len(inner) < 40:
         value = _NUMBER.sub(value, inner.removeprefix("-"))  # Its unit or currency stays.
     if quote:
@@ -128,6 +151,14 @@ def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
     if is_bare_text and _LITERAL.fullmatch(old) and suffix not in _PROSE:
         return value, f"{_shown(value)} is not the same kind of value as {old}."
     return value, ""
+
+
+def _only_part_like(old: str, value: str) -> re.Match[str] | None:
+    """`Thursday` for `Tuesday at 10` changes the day, and keeps the hour."""
+    for pattern in _PARTS:
+        if re.fullmatch(pattern, value) and len(parts := list(re.finditer(pattern, old))) == 1:
+            return parts[0]
+    return None
 
 
 def _switch_like(old: str, value: str) -> str:

@@ -10,12 +10,12 @@ INSTRUCTIONS = "The user's standing instructions: "
 LONGEST = 1490
 _LONGEST_FOLDERS = 200
 _HOW_TO_WORK = """\
-Always begin with a tool call, in whatever language the user writes. \
+Always begin with a function call, in whatever language the user writes. \
 Never explain how to do a job: do it.
 Send a file's name just as the user wrote it, with no folder before it.
 If no file is named, or the user asks about their own life, plans or papers, search first.
-If a tool gives you a next step, take it with another tool call.
-When the job is done, tell the user the result in one sentence."""
+When a tool response says "Step 2 of 2", reply with that function call and no words.
+After any other tool response, tell the user the answer in one sentence."""
 
 
 def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:

@@ -1,5 +1,7 @@
 """Each kind of call that SmolLM3-3B was seen to send, with what must come of it."""
 
+import json
+
 import pytest
 
 from tests.rig import number_in, tree_of, write
@@ -41,9 +43,15 @@ async def test_about_also_takes_a_range_or_a_name(desk, shop, about, shown, left
 
 async def test_a_table_that_is_read_for_a_total_comes_with_its_totals(desk, shop):
     write(shop / "spent.csv", SPENT)
-    assert "food: total amount = 59.50" in await desk.call(
-        "read_file", file="spent.csv", about="total food cost"
-    )
+    text = await desk.call("read_file", file="spent.csv", about="total food cost")
+    assert "food: total amount = 59.50" in text and "biggest single amount = 120.00" in text
+
+
+async def test_a_member_for_json_gets_its_quotes(desk, shop):
+    file = write(shop / "a.json", '{\n  "a": 1\n}\n')
+    await made(desk, "add_line", file="a.json", item="private: true", where="end")
+    await made(desk, "add_line", file="a.json", item="version: 1.0.2", where="end")
+    assert json.loads(file.read_bytes()) == {"a": 1, "private": True, "version": "1.0.2"}
 
 
 async def test_reading_a_made_up_file_searches_instead(desk, shop):
@@ -81,13 +89,14 @@ async def test_renaming_a_file_s_name_moves_it_or_says_what_to_turn_on(desk, sho
     assert tree_of(shop) == {"post": None, "post/b.txt": b"a\n"}
 
 
-async def test_what_is_said_only_in_the_reason_still_counts(desk, shop):
+@pytest.mark.parametrize("where", ["after", "end"])
+async def test_what_is_said_only_in_the_reason_still_counts(desk, shop, where):
     write(shop / "a.py", "tmp = 1\n")
     write(shop / "b.py", "tmp = 2\nmake()\nend()\n")
     await made(desk, "rename_everywhere", old_name="tmp", new_name="n", why="Rename tmp in a.py")
     added = {"file": "b.py", "item": "log()", "where": "after"}
     assert "Step 2 of 2" in await desk.refused("add_line", **added)
-    await made(desk, "add_line", **added, why="to place after the make line")
+    await made(desk, "add_line", **added | {"where": where}, why="to place after the make line")
     assert tree_of(shop) == {"a.py": b"n = 1\n", "b.py": b"tmp = 2\nmake()\nlog()\nend()\n"}
 
 

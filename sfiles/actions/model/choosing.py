@@ -19,7 +19,10 @@ from sfiles.checks.narrowing import can_be_narrowed, narrowed
 _RECENT_SECONDS = 3600
 # `pytest tests/test_cart.py`, or just `test_cart.py`.
 _NAME_THEN_FILE = re.compile(r"(?:(.+?) (?:-- )?)?([\w.~/][^\s;&|]*\.(?:py|\w?[jt]sx?|go|rs)\S*)")
-_EVERYTHING = ("all", "*", ".", "none", "null", "true", "false", "./...")
+_EVERYTHING = (
+    *("all", "*", ".", "./...", "none", "null", "true", "false", "yes", "no"),
+    *("run", "test", "tests", "all tests", "failing", "failed", "failing tests"),
+)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sfiles.actions.memory import FULL, Memory
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.model.submitting import Proposals
-from sfiles.base.display import visible
+from sfiles.base.display import shortened, visible
 from sfiles.base.refusal import Refusal
 from sfiles.changes.diff import diff_of
 from sfiles.changes.kinds.new_file import NewFile
@@ -24,7 +24,7 @@ def remember(call: Call, memory: Memory, proposals: Proposals, *, text: str) -> 
     data = f"{text}\n".encode()
     with memory.naming:
         if known := next((note for note in memory.notes() if note.says(text)), None):
-            return Reply(f"That is already remembered, in {known.file}.")
+            return Reply(f"That is already remembered, in {known.file}: {shortened(text, 200)}")
         if repeated := proposals.repeat_of(call):
             return repeated
         if not memory.has_room(1, len(data)):

@@ -68,10 +68,17 @@ class _Reply:
 
     def totals(self) -> str:
         """Empty for a table with nothing to add up."""
-        if not any(each.kind == "number" for each in self._columns):
+        if not (amounts := [each for each in self._columns if each.kind == "number"]):
             return ""
         head = joined(f"Totals of {self._title}:", self._notes(self._columns, self._room // 3))
-        return _within(self._room, head, self._totals())
+        return _within(self._room, head, [*self._totals(), *map(self._spread, amounts[:4])])
+
+    def _spread(self, column: Column) -> str:
+        kinds = (exp.Max, exp.Min, exp.Avg)
+        query = exp.select(*(kind(this=exp.column(column.name)) for kind in kinds)).from_("data")
+        [row] = self._database.run(as_sqlite(query)).rows
+        labels = [f"{word} single {column.name}" for word in ("biggest", "smallest", "average")]
+        return self._labelled(labels, [column] * 3, row, ", ")
 
     def result(self, repair: Repair) -> str:
         result = self._database.run(as_sqlite(repair.query))
