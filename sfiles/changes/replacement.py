@@ -14,7 +14,10 @@ _QUESTIONS = {
 
 def next_call(tool: str) -> str:
     """The wording is measured: told only to try again, a small model passes that on to the user."""
-    return f"Step 2 of 2: {_QUESTIONS[tool]} Reply with only the {tool} function call."
+    return (
+        f"Step 2 of 2: {_QUESTIONS[tool]} Do not talk to the user yet."
+        f" Return the JSON function call for {tool}, and no words."
+    )
 
 
 class Unclear(Refusal):

@@ -10,12 +10,13 @@ INSTRUCTIONS = "The user's standing instructions: "
 LONGEST = 1490
 _LONGEST_FOLDERS = 200
 _HOW_TO_WORK = """\
-Always begin with a function call, in whatever language the user writes. \
+Answer each request, in any language, with a tool call first and no words. \
 Never explain how to do a job: do it.
 Send a file's name just as the user wrote it, with no folder before it.
 If no file is named, or the user asks about their own life, plans or papers, search first.
-When a tool response says "Step 2 of 2", reply with that function call and no words.
-After any other tool response, tell the user the answer in one sentence."""
+If the user asked a question, answer it in one sentence from what the tool shows.
+A change may take two tool calls. \
+If a tool says "Nothing was changed", reply to it with another tool call and no words."""
 
 
 def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:

@@ -27,11 +27,11 @@ _FITTED = [
         description="Read a file, to answer a question or to see what to fix.",
     ),
     _short("edit_file", "file", "old_text", "new_text", "why?"),
-    _short("set_value", "file", "name", "value", "why?"),
     replace(
         _short("add_line", "why?"),
         required={"file": "", "item": "", "where": TOOLS["add_line"].optional["where"]},
     ),
+    _short("set_value", "file", "name", "value", "why?"),
     _short("remove_line", "file", "text", "why?"),
     replace(TOOLS["rename_everywhere"], optional={"file": "Only in this file", "why": ""}),
     _short("create_file", "file", "text", "why?"),

@@ -113,7 +113,7 @@ async def test_a_guess_that_fits_nothing_gets_the_text_to_copy(desk, shop, tool,
     write(shop / "maths.py", f"{filler}def add(a, b):\n    return a - b\n")
     text = await desk.refused(tool, file="maths.py", why="Fix the add function.", **sent)
     assert text.startswith("Nothing was changed.") and len(text) < 500
-    assert "\ndef add(a, b):\n    return a - b\n" in text and text.endswith("function call.")
+    assert "\ndef add(a, b):\n    return a - b\n" in text and "Step 2 of 2" in text
 
 
 async def test_a_setting_written_over_another_is_warned_of(desk, shop):

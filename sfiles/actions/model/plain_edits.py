@@ -29,7 +29,7 @@ from sfiles.search.texts import TextIndex
 Outcome = Reply | Forward
 WorkOut = Callable[[str, Path], Replacement]
 _MOST_SHOWN = 1500
-_ROOM_FOR_STEPS = 320
+_ROOM_FOR_STEPS = 380
 
 
 @dataclass(frozen=True)
