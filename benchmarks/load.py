@@ -161,7 +161,7 @@ def main(calls: int = 20_000) -> None:
         # The official client asks for the list again whenever it calls a tool that is not on it.
         write(load.data / "config.toml", f'{settings}\ntools.list = "all"')
         sfiles("grant", load.shop, "/files", "trust", load.shop)
-        os.environ["TEXTUAL_FPS"] = "5"  # At 60, painting took a quarter of the app's time.
+        os.environ["TEXTUAL_FPS"] = "5"  # At 60, painting takes a quarter of the app's time.
         with in_terminal([*SFILES, "--port", "0"]) as (app, terminal):
             while not endpoint.running_url(load.data):
                 drain(terminal, 0.1)

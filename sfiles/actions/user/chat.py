@@ -40,7 +40,7 @@ def answer_message(ctx: Context, body: Any) -> dict[str, Any]:
 
 
 def _briefing(ctx: Context, body: dict[str, Any]) -> list[str]:
-    if "first" not in body:  # The plugin of the first release, whose messages pass unchanged.
+    if "first" not in body:  # An older plugin cannot tell when a chat starts.
         return []
     opening = ctx.briefing.for_first_message(str(body.get("system"))) if body["first"] else []
     return [*map(visible, opening), ctx.briefing.for_each_message()]
