@@ -1,6 +1,8 @@
 import subprocess
 import sys
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import grimp
 
@@ -18,3 +20,29 @@ def test_the_first_frame_waits_for_no_reader_parser_or_server():
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     late = ("sfiles.documents", "sfiles.reading", "sfiles.code", "sfiles.forms", "mcp", "pygments")
     assert not [module for module in loaded if module.startswith(late)]
+
+
+def test_the_released_import_paths_work():
+    from sfiles.access.gate import Checked
+    from sfiles.actions.context import Context
+    from sfiles.base.display import visible
+    from sfiles.base.records import dump, load, stored
+    from sfiles.base.refusal import Refusal
+    from sfiles.base.store import MIGRATIONS
+    from sfiles.changes.proposal import MOVES
+    from sfiles.changes.steps import Put, Rename
+    from sfiles.cli.main import main
+    from sfiles.tui.keys import key
+
+    @stored
+    @dataclass(frozen=True)
+    class OwnRecord:
+        steps: tuple
+        added_later: int = 0
+
+    record = OwnRecord((Put(Path("a"), None, None), Rename(Path("a"), Path("b")).reversed()))
+    assert load(dump(record)) == record
+    assert load('{"@": "OwnRecord", "steps": []}') == OwnRecord(())
+    assert all(isinstance(script, str) for script in MIGRATIONS) and "undone" in MOVES["applied"]
+    assert all(map(callable, (Checked, Context, main, key("x", "Label"))))
+    assert visible(str(Refusal("No.", "Stop."))) == "No. Stop."

@@ -23,7 +23,9 @@ from sfiles.base.words import shared_words, words_of
 _MOST_WALKED = 50_000
 _MOST_NAMES = 12
 # With an ending, as `a/b.txt` and `.gitignore` have, or one of the names that never has one.
-_NAME = re.compile(r"[\w~:/\\.-]*\.[A-Za-z]\w{0,11}(?![\w/\\])|\b(?:\w+file|README|LICENSE)\b")
+_NAME = re.compile(
+    r"(?<![\w~:/\\.-])[\w~:/\\.-]*\.[A-Za-z]\w{0,11}(?![\w/\\])|\b(?:\w+file|README|LICENSE)\b"
+)
 # Words that a model adds to the name of any file.
 _GENERAL_WORDS = frozenset({"my", "the", "file", "list", "data", "notes", "config", "settings"})
 _PLACEHOLDER = re.compile(
@@ -39,13 +41,14 @@ def is_invented(gate: Gate, typed: str) -> bool:
     except Refusal:
         return False
     rule = gate.rules.governing(real(located))
-    if gate.hides(real(located)) or is_secret(located, None) or (rule and rule.missing):
+    if gate.hides(real(located)) or (rule and rule.missing):
         return False
     # A relative path may name something real from the home folder, or by way of `..`.
     others = [root.path / path for root in gate.roots() if ".." in path.parts]
     if len(path.parts) > 1 or os.path.isdir(Path.home() / path):
         others.append(Path.home() / path)
-    return all(map(_is_absent, [located, *others]))
+    # In this order, as telling a secret may open the file, which need not be granted.
+    return all(map(_is_absent, [located, *others])) and not is_secret(located)
 
 
 def is_placeholder(typed: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import RLock
 
 from sfiles.access.gate import Checked, Gate
+from sfiles.access.paths import within
 from sfiles.access.rules import Rule
 from sfiles.actions.config import Config
 from sfiles.actions.news import NewsQueue
@@ -154,7 +155,9 @@ class Applier:
                 raise Refusal(reason, "Nothing was changed. Apply that first.")
 
     def _rule(self, proposal: Proposal) -> Rule:
-        if not (rule := self.gate.rules.governing(proposal.path)):
+        """The folder that holds a change to several grants may have no rule of its own."""
+        rules = map(self.gate.rules.governing, (proposal.path, *proposal.paths))
+        if not (rule := next(filter(None, rules), None)):
             raise Stale(f"{show_path(proposal.path)} is not granted")
         return rule
 
@@ -176,8 +179,11 @@ class Applier:
 
         committed: dict[Path, list[Step]] = {}
         for plan in plans:
-            if plan.rule.commit and plan.steps:
-                committed.setdefault(plan.rule.path, []).extend(plan.steps)
+            for step in plan.steps:
+                is_covered = plan.rule.commit and within(step.path, plan.rule.path)
+                rule = plan.rule if is_covered else self.gate.rules.governing(step.path)
+                if rule and rule.commit:
+                    committed.setdefault(rule.path, []).append(step)
         author = self.config.settings.commit_author
         commits = [begin_commit(steps, author) for steps in committed.values()]
         self.journal.perform(plans, record)

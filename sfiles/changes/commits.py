@@ -38,7 +38,7 @@ def commit_message(parts: Sequence[Proposal], project: Path, *, is_undo: bool) -
     else:
         numbers = show_ranges(part.number for part in parts).replace("#", "")
         label, trailer = "Change", f"sfiles task {first.task}, changes {numbers}"
-    is_one = len(parts) == 1 and first.path != project
+    is_one = len(parts) == 1 and project in first.path.parents
     what = first.path.relative_to(project).as_posix() if is_one else counted(len(paths), "file")
     subject = f"Undo: {first.why or what}" if is_undo else first.why or f"{label}: {what}"
     return f"{subject}\n\n{trailer}"

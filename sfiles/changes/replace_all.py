@@ -15,6 +15,7 @@ from sfiles.changes.kinds.edit import Edit
 from sfiles.changes.passages import LINE_END, MOST_PLACES, Place, with_newlines
 from sfiles.changes.proposal import Proposal, text_proposal
 from sfiles.changes.staging import Staging
+from sfiles.changes.warnings import link_warnings
 
 _MOST_BYTES = 200 * 10**6
 _MOST_WARNINGS = 10
@@ -74,6 +75,7 @@ def _draft(files: Sequence[Located]) -> Proposal:
         except Refusal as refusal:
             raise Refusal(f"{found.file}: {refusal.reason}", refusal.next_step) from None
         diffs.append(replace(diff, before=[], after=[]))  # Only its counts are needed.
+        signs += link_warnings(found.file.path)
         warnings += [f"{found.file.path.name}: {sign}" for sign in signs]
     count = sum(len(found.places) for found in files)
     return replace(

@@ -71,6 +71,11 @@ def edit_warnings(path: Path, before: Decoded, after: str, places: list[Place]) 
     yield from parse_warnings(path, text, after)
 
 
+def link_warnings(path: Path) -> Iterator[str]:
+    if path.is_file() and path.stat().st_nlink > 1:
+        yield "The file has hard links: it is written in place, so all its names change."
+
+
 def parse_warnings(path: Path, before: str, after: str) -> Iterator[str]:
     if fault := fault_brought_by(path, before, after):
         yield f"The file would no longer parse as {fault}."

@@ -68,6 +68,14 @@ class Editor:
         sent = {"path": str(file.path), "old_text": found.old, "new_text": found.new}
         return Forward(call, "propose_edit", sent | {"on_waiting": True})
 
+    def would_change(self, typed: str, work_out: WorkOut) -> bool:
+        try:
+            file, text = self._text_of(typed)
+            work_out(text, file.path)
+        except (Refusal, AlreadySo):
+            return False
+        return True
+
     def _text_to_copy(self, call: Call, file: Checked, text: str, near: str) -> str:
         """Without line numbers, which would get copied."""
         room = min(call.room - _ROOM_FOR_STEPS, _MOST_SHOWN)
@@ -111,6 +119,8 @@ def set_value(call: Call, editor: Editor, *, file: str, name: str, value: str) -
     def work_out(text: str, path: Path) -> Replacement:
         return values.set_value(text, path, name, with_newlines(value), call.why)
 
+    if editor.proposals.repeat_of(call) and editor.would_change(file, work_out):
+        call = call.meaning(call.digest, call.why)  # Its reason names another section.
     return editor.edit(call, file, work_out, name)
 
 

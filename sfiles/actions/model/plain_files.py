@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sfiles.access import invented
 from sfiles.access.gate import Gate
-from sfiles.access.typed import tidy
+from sfiles.access.typed import loosely, tidy
 from sfiles.actions.model.call import Call, Forward
 from sfiles.base.display import show_path
 from sfiles.base.refusal import Refusal
@@ -46,4 +46,5 @@ def _file_to_rename(gate: Gate, old_name: str, new_name: str) -> Path | None:
     if not (tidy(old_name).suffix and tidy(new_name).suffix):
         return None
     old, new = (invented.named_in(gate, name) for name in (old_name, new_name))
-    return old[0].path if old and not new else None
+    is_only_name = old and loosely(old[0].path.name) == loosely(tidy(old_name).name)
+    return old[0].path if is_only_name and not new else None

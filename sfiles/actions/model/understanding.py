@@ -68,6 +68,8 @@ class Interpreter:
                 if path != typed:
                     remarks.append(_remark(typed, path))
                     warnings += _doubts(typed, path) if role == "described" else []
+                    if tool == "propose_delete":  # The one that was meant may be gone already.
+                        warnings.append(f"The model named {one_line(typed)}, which is not there.")
             if role == "folder" and not arguments[name]:
                 del arguments[name]
         repairs = [f"Repaired: {repair}." for repair in _mend_texts(tool, arguments)]

@@ -22,7 +22,7 @@ from sfiles.changes.proposal import text_proposal
 from sfiles.changes.seen import Seen
 from sfiles.changes.trees import require_vacant
 from sfiles.changes.versions import Passage, Version
-from sfiles.changes.warnings import new_file_warnings
+from sfiles.changes.warnings import link_warnings, new_file_warnings
 from sfiles.changes.workspace import LARGEST_EDITABLE
 from sfiles.documents.writing.names import MADE_FROM_TEXT, require_makeable
 
@@ -63,10 +63,8 @@ def propose_edit(
         if repeated := proposals.repeat_of(call):
             return repeated
         require_editable(proposals, file)
-        has_text = file.path.exists() and file.path.stat().st_size > 0
-        must_read = has_text and file.path not in seen and settings.read_before_edit and is_app
-        if has_text:
-            call = replace(call, warnings=(*call.warnings, *_file_warnings(seen, file)))
+        must_read = is_app and settings.read_before_edit and _is_unread(seen, file)
+        call = _with_file_warnings(call, seen, file)
         if (version := _version_of(proposals, file)).is_document:
             from sfiles.actions.model import documents
 
@@ -89,13 +87,28 @@ def propose_edit(
         return proposals.submit(call, draft)
 
 
-def propose_cells(call: Call, proposals: Proposals, *, path: str, cells: str) -> Reply:
+def propose_cells(
+    call: Call,
+    seen: Seen,
+    proposals: Proposals,
+    settings: Settings,
+    is_app: bool,
+    *,
+    path: str,
+    cells: str,
+) -> Reply:
     from sfiles.actions.model import documents
 
     with proposals.lock:
         if repeated := proposals.repeat_of(call):
             return repeated
-        return documents.change_cells(call, proposals, editable(proposals, path), cells)
+        version = editable(proposals, path)
+        if is_app and settings.read_before_edit and _is_unread(seen, version.file):
+            file, text = waiting_text(proposals, path)
+            seen.note(file)
+            raise _unread(file, nearest_lines(text, cells))
+        call = _with_file_warnings(call, seen, version.file)
+        return documents.change_cells(call, proposals, version, cells)
 
 
 def propose_new_file(
@@ -169,14 +182,18 @@ def _unread(file: Checked, excerpt: str) -> Refusal:
     )
 
 
-def _file_warnings(seen: Seen, file: Checked) -> list[str]:
-    signs = {
-        "The file has changed since the model read it.": seen.is_outdated(file),
-        "The file has hard links: it is written in place, so all its names change.": (
-            file.path.stat().st_nlink > 1
-        ),
-    }
-    return [warning for warning, applies in signs.items() if applies]
+def _has_text(file: Checked) -> bool:
+    return file.path.exists() and file.path.stat().st_size > 0
+
+
+def _is_unread(seen: Seen, file: Checked) -> bool:
+    return _has_text(file) and file.path not in seen
+
+
+def _with_file_warnings(call: Call, seen: Seen, file: Checked) -> Call:
+    is_outdated = _has_text(file) and seen.is_outdated(file)
+    changed = ["The file has changed since the model read it."] if is_outdated else []
+    return replace(call, warnings=(*call.warnings, *changed, *link_warnings(file.path)))
 
 
 def _duplicate_warning(

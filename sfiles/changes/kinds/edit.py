@@ -26,7 +26,11 @@ class Edit(Change):
     def of(cls, patches: Mapping[Path, Patch]) -> "Edit":
         if not patches:
             raise nothing_left()
-        return cls(Path(os.path.commonpath(list(patches))), tuple(patches.items()))
+        try:
+            top = os.path.commonpath(list(patches))
+        except ValueError:  # They are on several drives.
+            top = next(iter(patches)).anchor
+        return cls(Path(top), tuple(patches.items()))
 
     @property
     def paths(self) -> tuple[Path, ...]:
