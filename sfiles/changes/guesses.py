@@ -5,9 +5,16 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from sfiles.base.display import one_line
-from sfiles.base.words import words_of
+from sfiles.base.words import shared_words, words_of
 from sfiles.changes.line_edits import add_line, remove_line
-from sfiles.changes.passages import Place, cuts_word, find_places, line_number, with_newlines
+from sfiles.changes.passages import (
+    MOST_PLACES,
+    Place,
+    cuts_word,
+    find_places,
+    line_number,
+    with_newlines,
+)
 from sfiles.changes.reasons import place_named
 from sfiles.changes.replacement import Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import settings_in
@@ -37,7 +44,7 @@ def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Re
             chosen = whole[index]
             note = f"Of {len(whole)} places, it changes the one that its reason names."
             return replacing(text, chosen.start, chosen.end, chosen.new, note)
-        if re.fullmatch(r"[^\W\d]\w*(?:[ .-]\w+)*", old):
+        if re.fullmatch(r"[^\W\d]\w*(?:[ .-]\w+)*", old) and len(places) <= MOST_PLACES:
             return _everywhere(text, whole)
     if len(places) > 1:
         raise Unclear(f"old_text fits {len(places)} places.", old)
@@ -48,7 +55,9 @@ def _one_place(text: str, file: PurePath, place: Place, *, is_chosen: bool) -> R
     old, new = place.old, place.new
     line_start = text.rfind("\n", 0, place.start) + 1
     before, after = text[line_start : place.start], text[place.end :].partition("\n")[0]
-    if not new.strip() and not old.endswith("\n") and not re.search(r"[^\W\d]", before + after):
+    # Digits beside some words are their bullet or their value. Beside a number they are others.
+    kept = r"[^\W\d]" if re.search(r"[^\W\d]", old) else r"\w"
+    if not new.strip() and not old.endswith("\n") and not re.search(kept, before + after):
         return remove_line(text, file, old)
     if "\n" not in old + new:
         names = [words_of(s.key) for s in settings_in(before + old + after) if s.is_assigned]
@@ -84,13 +93,14 @@ def _lost_setting(old: str, new: str) -> str:
 
 
 def _everywhere(text: str, places: list[Place]) -> Replacement:
-    start, end, new = places[0].start, places[0].start, ""
+    start, end, pieces = places[0].start, places[0].start, []
     for place in places:
         if place.start >= end:
-            new, end = new + text[end : place.start] + place.new, place.end
+            pieces += [text[end : place.start], place.new]
+            end = place.end
     lines = ", ".join(dict.fromkeys(str(line_number(text, place.start)) for place in places[:8]))
     warning = f"The text stands in {len(places)} places (line {lines}), and all are changed."
-    return replacing(text, start, end, new, warning=warning)
+    return replacing(text, start, end, "".join(pieces), warning=warning)
 
 
 def _not_found(text: str, file: PurePath, old: str, new: str, why: str) -> Replacement | None:
@@ -111,7 +121,11 @@ def _not_found(text: str, file: PurePath, old: str, new: str, why: str) -> Repla
     if len(found) != 1:
         return None
     note = f"Repaired: old_text is not in the file, but {found[0][0]} stands there once."
-    return replacing(text, *found[0].span(), come, note)
+    line = text[text.rfind("\n", 0, found[0].start()) + 1 :].partition("\n")[0]
+    real, warning = _as_setting(line), ""
+    if before and real and not shared_words(words_of(before[0]), words_of(line)):
+        warning = f"The file has no {one_line(before[0])}, so {one_line(real[0])} is set."
+    return replacing(text, *found[0].span(), come, note, warning)
 
 
 def _difference(old: str, new: str) -> tuple[str, str]:

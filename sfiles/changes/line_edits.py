@@ -10,6 +10,7 @@ from sfiles.base.display import one_line, shortened
 from sfiles.base.words import words_of
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
 from sfiles.changes.rows import as_row
+from sfiles.changes.setting_lines import FILLED_LINE
 from sfiles.documents import delimited
 
 Line = re.Match[str]
@@ -20,6 +21,8 @@ _START = re.compile(
 )
 _END = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:end|bottom|last|append|none|-1|$).*")
 _SIDE = re.compile(r"(?i)(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)")
+_EDGE = re.compile(r"(?i)(?:the )?(?:very )?(first|last)(?: (?:line|row|item|entry|one))?")
+_NUMBER = re.compile(r"(?<!\d)\d++(?:[.:/-]\d+)+")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
 # What follows the body in a document's text.
 _MARGIN = re.compile(r"--- (?:footnotes|endnotes|header|footer|comments) ---")
@@ -40,6 +43,8 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
     if _END.fullmatch(where):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
     neighbour, is_before = _neighbour(lines, where, is_json)
+    if _START.fullmatch(where) and neighbour is lines[0] and _stays_first(neighbour[0], file):
+        is_before = False
     _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where))
     added = _like(_model(lines, neighbour, is_before), added, is_before)
     at = neighbour.start() if is_before else neighbour.end()
@@ -70,26 +75,27 @@ def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:
 
 
 def _lines(text: str) -> list[Line]:
-    return list(re.finditer(r".*\S.*", text))
+    return list(FILLED_LINE.finditer(text))
 
 
 def _passages(text: str, wanted: str) -> list[Line]:
-    lines = (rf"[ \t]*{re.escape(line.strip())}[ \t]*" for line in wanted.split("\n"))
+    lines = (rf"[ \t]*+{re.escape(line.strip())}[ \t]*+" for line in wanted.split("\n"))
     return list(re.finditer("(?m)^" + "\n".join(lines) + "$", text))
 
 
 def _lines_with(lines: list[Line], wanted: str) -> list[Line]:
     """The lines that pass the strictest test that any passes. None goes by likeness."""
-    bare, words = _bare(wanted), words_of(wanted)
+    bare, words, head = _bare(wanted), set(words_of(wanted)), _head(wanted)
+    stripped, folded = wanted.strip(), bare.casefold()
     whole = rf"(?<![\w-]){re.escape(bare)}(?![\w-])"
     tests: list[Callable[[str], object]] = [
-        lambda line: line.strip() == wanted.strip(),
-        lambda line: _bare(line).casefold() == bare.casefold(),
+        lambda line: line.strip() == stripped,
+        lambda line: _bare(line).casefold() == folded,
         re.compile(whole).search,
         re.compile(whole, re.IGNORECASE).search,
-        lambda line: words and set(words) <= set(words_of(line)),
+        lambda line: words and words <= set(words_of(line)),
         # A model fills in what it has not read: `flask==1.0`, `console.log('x')`, `Bob,2020`.
-        lambda line: _head(line) == _head(wanted) != [],
+        lambda line: head and _head(line) == head,
     ]
     for test in tests if bare else ():
         if found := [line for line in lines if test(line[0])]:
@@ -113,7 +119,8 @@ def _only(found: list[Line], wanted: str, tool: str) -> Line:
 
 
 def _loss_warning(line: str, wanted: str) -> str:
-    if not set(words_of(wanted)) <= set(words_of(line)):
+    has_numbers = set(_NUMBER.findall(wanted)) <= set(_NUMBER.findall(line))
+    if not (has_numbers and set(words_of(wanted)) <= set(words_of(line))):
         return f"The model asked to remove {_shown(wanted)}, which is not quite this line."
     items = re.split(r",\s+|\.\s+(?=[A-Z])", line)
     if len(items) > 2 and wanted.strip() in line and len(wanted) * 3 < len(line):
@@ -124,14 +131,19 @@ def _loss_warning(line: str, wanted: str) -> str:
 def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool]:
     """The line to stand beside, and whether to stand before it."""
     side = _SIDE.fullmatch(where)
-    anchor = side[2] if side else where
+    anchor, direction = (side[2], side[1].lower()) if side else (where, "")
+    is_before = direction in ("before", "above")
     if number := re.fullmatch(r"(?i)(?:line )?([1-9]\d{0,8})", anchor):
         offset = _offset_of_line(lines[0].string, int(number[1]))
         numbered = next((line for line in lines if line.start() >= offset), None)
-        is_before = not side or side[1].lower() in ("before", "above")
         if numbered and not _lines_with(lines, anchor):
-            return numbered, is_before
-    is_named = any(_bare(line[0]).casefold() == anchor.casefold() for line in lines)
+            return numbered, is_before or not side or numbered.start() > offset
+    is_named = anchor.casefold() in (_bare(line[0]).casefold() for line in lines)
+    if side and not is_named and not is_json and (edge := _EDGE.fullmatch(anchor)):
+        return lines[0 if edge[1].lower() == "first" else -1], is_before
+    # `after endpoint` and `before start_date` name lines, though they begin like places.
+    if side and (words := words_of(anchor)):
+        is_named = is_named or any(_head(line[0])[: len(words)] == words for line in lines)
     if not is_named and _START.fullmatch(anchor):
         return lines[min(1, len(lines) - 1)] if is_json else lines[0], True
     last = lines[max(0, len(lines) - 2)] if is_json else lines[-1]
@@ -142,9 +154,15 @@ def _neighbour(lines: list[Line], where: str, is_json: bool) -> tuple[Line, bool
         return last, False
     headings = [line for line in found if _HEADING.fullmatch(line[0])]
     line = _only(headings or found, anchor, "add_line")
-    if side and side[1].lower() in ("before", "above"):
+    if is_before:
         return line, True
     return _end_of_section(lines, line) if _HEADING.fullmatch(line[0]) else line, False
+
+
+def _stays_first(line: str, file: PurePath) -> bool:
+    """A script's `#!`, XML's declaration, or a table's headings."""
+    is_heading = file.suffix.lower() in delimited.SUFFIXES and not re.search(r"\d", line)
+    return is_heading or line.startswith(("#!", "<?xml"))
 
 
 def _with_reason(lines: list[Line], where: str, why: str, added: str) -> str:

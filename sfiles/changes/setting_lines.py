@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+FILLED_LINE = re.compile(r"(?m)^[^\S\n]*+\S.*")
 _LONGEST_LINE = 2000
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _OPENING = (
@@ -48,7 +49,7 @@ def settings_in(text: str, *, has_headings: bool = False) -> Iterator[Setting]:
     """`text` has only `\\n` for line ends. With `has_headings`, `#` starts a section."""
     section: tuple[str, ...] = ()
     nesting: list[tuple[int, str]] = []
-    for found in re.finditer(r".*\S.*", text):
+    for found in FILLED_LINE.finditer(text):
         line, offset = found[0], found.start()
         is_comment = bool(_COMMENT.match(line))
         if len(line) > _LONGEST_LINE or (is_comment and not has_headings):

@@ -5,7 +5,9 @@ from pathlib import PurePath
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".rst", ".qmd", ".rmd", ".ipynb", ".docx")
 _HOLDS_BACKSLASHES = (".tex", ".sty", ".bib", ".cls", ".rtf", ".sed", ".awk", ".reg")
-_FENCED = re.compile(r"\s*(`{3,}|~{3,})[ \t]*([^\s`]*)[^\n`]*\n(.*?\n?)[ \t]*\1\s*", re.DOTALL)
+_FENCED = re.compile(
+    r"\s*(`{3,}|~{3,})[ \t]*([^\s`]*)[^\n`]*\n(.*?\n?)(?<![ \t])[ \t]*+\1\s*", re.DOTALL
+)
 # Inside a string, a regex or a code span, and after another backslash, `\n` is meant as it is.
 _KEPT_OR_BREAK = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|(?<![^\W\d])[rbf]?'(?:[^'\\\n]|\\.)*+'(?!\w)|`[^`]*`"""

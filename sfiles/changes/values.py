@@ -29,6 +29,10 @@ _PARTS = (
     r"(?<![\w.-])(?:\+\d{1,3} ?)?\d{3,5}(?:[ -]\d{3,6}){1,2}(?![\w.-])",
 )
 _LITERAL = re.compile(r"(?i)-?\d[\d_.]*|true|false|null|none")
+# YAML's blocks, and a line that a backslash continues.
+_GOES_ON = re.compile(r"(?m)[|>][-+]?$|.*\s\\$")
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:(?:\\[^\\]+)+\\?")
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class _Fit:
 
 def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -> Replacement:
     suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
+    if len(name) > _LONGEST_NAME or not words_of(name):
+        raise _no_setting(name)
     if ticked := _ticked(text, name, value.strip()):
         return ticked
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
@@ -53,6 +59,8 @@ def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -
         is_told_apart = len({fit.setting.name for fit in fits}) > 1
         raise Unclear(reason, fits[0].setting.key, "set_value" if is_told_apart else "edit_file")
     setting = fits[0].setting
+    if _GOES_ON.match(text, setting.start) and suffix not in _PROSE:
+        raise Unclear(f"{setting.name} goes on over several lines.", setting.key)
     old = text[setting.start : setting.end]
     new, warning = _written_like(old, _without_name(value.strip(), setting), suffix)
     if new == old:
@@ -108,13 +116,17 @@ def _ticked(text: str, name: str, value: str) -> Replacement | None:
 
 def _number_beside(text: str, name: str, value: str) -> Replacement:
     """For a count that stands before its name, as in `2 eggs`."""
-    counted = rf"(?im)^\W*({_NUMBER.pattern})(?: ?\w+)? {re.escape(name)}\b"
+    counted = rf"(?im)^[^\w\n]*+((?>{_NUMBER.pattern}))(?: ?\w+)? {re.escape(name)}\b"
     found = list(re.finditer(counted, text))
     if len(found) == 1 and _NUMBER.fullmatch(value):
         if value == found[0][1]:
             raise AlreadySo(f"{_shown(name)} is already {value}.")
         return replacing(text, *found[0].span(1), value)
-    raise Unclear(f"The file has no setting {_shown(name)}.", name)
+    raise _no_setting(name)
+
+
+def _no_setting(name: str) -> Unclear:
+    return Unclear(f"The file has no setting {_shown(name)}.", name)
 
 
 def _without_name(value: str, setting: Setting) -> str:
@@ -137,9 +149,12 @@ def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
         value = switch
     elif kind := _only_part_like(inner, value):
         value = inner[: kind.start()] + value + inner[kind.end() :]
-    elif _NUMBER.fullmatch(value) and len(_NUMBER.findall(inner)) == 1 and len(inner) < 40:
+    elif _is_number_of(inner, value):
         value = _NUMBER.sub(value, inner.removeprefix("-"))  # Its unit or currency stays.
     if quote:
+        has_escapes = suffix in _QUOTES_TEXT and (quote, suffix) != ("'", ".toml")
+        if has_escapes and _WINDOWS_PATH.fullmatch(value):
+            value = value.replace("\\", "\\\\")
         escaped = re.sub(rf"(?<!\\){quote}", rf"\\{quote}", value)
         is_json = suffix == ".json" and not _is_json(f'"{escaped}"')
         return json.dumps(value, ensure_ascii=False) if is_json else quote + escaped + quote, ""
@@ -151,6 +166,15 @@ def _written_like(old: str, value: str, suffix: str) -> tuple[str, str]:
     if is_bare_text and _LITERAL.fullmatch(old) and suffix not in _PROSE:
         return value, f"{_shown(value)} is not the same kind of value as {old}."
     return value, ""
+
+
+def _is_number_of(old: str, value: str) -> bool:
+    """Whether `value` stands for only the number in `old`: in `30s`, but not in `server1`."""
+    if len(old) >= 40 or not _NUMBER.fullmatch(value) or len(found := _NUMBER.findall(old)) != 1:
+        return False
+    is_in_name = re.search(r"[^\W\d]{2}\d", old)
+    is_new_date = re.search("[-/]", value) and not re.search("[-/]", found[0])
+    return not (is_in_name or is_new_date)
 
 
 def _only_part_like(old: str, value: str) -> re.Match[str] | None:

@@ -62,6 +62,11 @@ def records(text: str, dialect: Dialect) -> Iterator[Record]:
         start, first = end, reader.line_num
 
 
+def is_formula(field: str) -> bool:
+    """Whether a spreadsheet would run it."""
+    return field.startswith(("=", "+", "-", "@")) and len(field) > 1 and not is_number(field)
+
+
 def _require_closed_quotes(lines: list[str], dialect: Dialect, number: int) -> None:
     """A stray quote swallows the rows below it, up to the next quote or the end of the file."""
     try:

@@ -175,3 +175,58 @@ def test_a_word_in_several_places_is_changed_in_all_with_a_warning():
     for old in ("1", "absent"):
         with pytest.raises(Unclear):
             repaired("a = 1\nb = 1\n", PurePath("a.py"), old, "2")
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "key", "value"),
+    [
+        ("a.txt", "Wifi: ‹sunshine42→12345678›\n", "wifi", "12345678"),
+        ("a.toml", 'host = "‹server1→10.0.0.5›"\n', "host", "10.0.0.5"),
+        ("a.txt", "Due: ‹3 May→2027-01-05›\n", "due", "2027-01-05"),
+        ("a.yml", "tag: v‹1.2→2.0›\n", "tag", "2.0"),
+        ("a.yml", "image: python:‹3→3.12›\n", "image", "3.12"),
+        ("a.json", '{\n "dir": "‹x→C:\\\\new\\\\temp›"\n}', "dir", "C:\\new\\temp"),
+        ("a.py", "DIR = '‹x→C:\\\\new›'\n", "dir", "C:\\new"),
+        ("a.toml", "dir = '‹x→C:\\new›'\n", "dir", "C:\\new"),
+        ("a.ini", 'dir = "‹x→C:\\new›"\n', "dir", "C:\\new"),
+    ],
+)
+def test_a_value_means_what_was_sent(name, marked, key, value):
+    assert outcome(set_value, name, marked, key, value) == ""
+
+
+@pytest.mark.parametrize("rest", ["|\n  old", ">-\n  old", "-a \\\n  -b"])
+def test_a_value_over_several_lines_is_not_half_set(rest):
+    with pytest.raises(Unclear):
+        set_value(f"about: {rest}\n", PurePath("a.yml"), "about", "new")
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "text", "where"),
+    [
+        ("a.ini", "endpoint = a\n‹→x = 1\n›b = 2\n", "x = 1", "after endpoint"),
+        ("a.ini", "a = 1\n‹→x = 1\n›last_name = b\n", "x = 1", "before last_name"),
+        ("a.ini", "a = 1\nstart = 2\n‹→x = 1\n›b = 3\n", "x = 1", "after start"),
+        ("a.txt", "a\n‹→x\n›b\n", "x", "after the first line"),
+        ("a.txt", "a\n‹→x\n›b\n", "x", "before the last line"),
+        ("a.txt", "a\nthe last one\nb\n‹→x\n›", "x", "after the last line"),
+        ("a.txt", "a\n\n‹→x\n›b\n", "x", "after line 2"),
+        ("a.sh", "#!/bin/sh\n‹→set -e\n›ls\n", "set -e", "start"),
+        ("a.csv", "name,age\n‹→Bo,3\n›Al,2\n", "Bo,3", "top"),
+        ("a.csv", "‹→Bo,3\n›Al,2\n", "Bo,3", "top"),
+        ("a.csv", "\n" * 7 + "name,age\n‹→Bo,3\n›", "Bo,3", ""),
+    ],
+)
+def test_a_line_goes_where_it_was_asked(name, marked, text, where):
+    assert outcome(add_line, name, marked, text, where) == ""
+
+
+@pytest.mark.parametrize("row", ["Tea;3,50;1,20;x", "Tea;=A1;2"])
+def test_a_doubtful_row_is_added_as_sent_with_a_warning(row):
+    assert outcome(add_line, "a.csv", f"item;net;tax\nJam;1,00;0,20\n‹→{row}\n›", row)
+
+
+def test_a_line_with_another_number_or_name_is_not_changed_unwarned():
+    assert outcome(remove_line, "hosts", "‹192.168.1.20\n→›", "192.168.1.1")
+    assert outcome(repaired, "a.ini", "price = ‹300→600›\n", "timeout = 300", "timeout = 600")
+    assert outcome(repaired, "a.txt", "1,2‹,3→›\n", ",3", "") == ""

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from sfiles.base.display import one_line
 from sfiles.base.encoding import decode
 from sfiles.base.refusal import Refusal
-from sfiles.documents.delimited import Record, dialect_of, records
-from sfiles.documents.numbers import decimal_marks, is_number
+from sfiles.documents.delimited import Record, dialect_of, is_formula, records
+from sfiles.documents.numbers import decimal_marks
 from sfiles.documents.sheets import Cell, Row, Sheet
 from sfiles.documents.writing.entries import Write
 
@@ -87,7 +87,7 @@ class CsvFile:
 
 def csv_warnings(writes: Sequence[Write]) -> Iterator[str]:
     for target, text, _ in writes:
-        if text.startswith(("=", "+", "-", "@")) and text[1:] and not is_number(text):
+        if is_formula(text):
             yield f"{target} starts with {text[0]}, so a spreadsheet would run it as a formula."
         elif marks := decimal_marks([text]):
             usual = decimal_marks(target.grid.column(target.position.column)[:200])
