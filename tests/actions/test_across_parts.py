@@ -87,3 +87,27 @@ async def test_the_same_call_with_a_reason_that_names_another_place_is_no_repeat
     assert len(desk.ctx.queue.waiting) == 2
     await desk.do("apply 1 2")
     assert file.read_bytes() == b"[web]\nport = 2\n[cache]\nport = 2\n"
+
+
+async def test_a_mixed_task_is_undone_whole_but_never_inside_a_closed_folder(desk, shop, home):
+    desk.set("tools.reorganize", True)
+    write(shop / "in/a.txt", "Acme\r\nport = 1\r\n")
+    write(shop / "in/b.csv", "name,n\nAcme,1\n")
+    write(other := home / "other" / "c.txt", "Acme\n".encode("utf-16"))
+    await desk.do("grant other write")
+    before = tree_of(home)
+    for tool, sent in (
+        ("rename_everywhere", {"old_name": "Acme", "new_name": "Apex"}),
+        ("set_value", {"file": "b.csv", "name": "B2", "value": "2"}),
+        ("set_value", {"file": "a.txt", "name": "port", "value": "2"}),
+        ("propose_move", {"source": str(shop / "in"), "destination": str(home / "other/moved")}),
+    ):
+        await desk.call(tool, why="Tidy all", **sent)
+    await desk.do("apply task 1")
+    assert (after := tree_of(home))["other/moved/b.csv"] == b"name,n\nApex,2\n"
+    await desk.do("grant other/moved deny")
+    await desk.cannot("undo task 1")
+    assert tree_of(home) == after and other.read_text(encoding="utf-16") == "Apex\n"
+    await desk.do("revoke other/moved")
+    await desk.do("undo task 1")
+    assert tree_of(home) == before
