@@ -11,10 +11,11 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from pathlib import Path
 
-from sfiles.access.gate import READ_ONLY_FOLDERS, Checked, Gate, Missing
+from sfiles.access.gate import Checked, Gate, Missing
 from sfiles.access.paths import folded, is_real_folder
 from sfiles.access.secrets import is_secret
 from sfiles.access.typed import loosely, tidy
+from sfiles.base import skipped
 from sfiles.base.display import one_line, show_path
 from sfiles.base.locations import real
 from sfiles.base.refusal import Refusal
@@ -200,6 +201,14 @@ def _walk(gate: Gate) -> Iterator[Path]:
             continue
         for entry in entries:
             yield (path := Path(entry.path))
-            is_skipped = entry.name in READ_ONLY_FOLDERS or entry.name in (".venv", "venv")
-            if not is_skipped and is_real_folder(entry) and not gate.hides(path):
+            if is_real_folder(entry) and not _is_passed_over(entry) and not gate.hides(path):
                 folders.append(path)
+
+
+def _is_passed_over(folder: os.DirEntry[str]) -> bool:
+    if folder.name in skipped.SKIPPED_FOLDERS or skipped.is_bundle(folder.path):
+        return True
+    try:
+        return skipped.is_placeholder(folder.stat(follow_symlinks=False))
+    except OSError:
+        return True

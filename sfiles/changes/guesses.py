@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 
 from sfiles.base.display import one_line
@@ -22,6 +23,10 @@ from sfiles.changes.slips import repeats
 from sfiles.changes.values import set_value
 
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*\w*|\w+|\s+|.")
+_ADDS_BESIDE = re.compile(
+    r"(?i)(?:to )?(?:add|insert|put)(?P<added>.*?) "
+    r"(?P<side>after|before|below|above) (?P<anchor>.*)"
+)
 _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'""")
 
 
@@ -38,6 +43,9 @@ def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Re
         raise Unclear("old_text is not in the file.", old)
     whole = [place for place in places if _is_whole(text, place.start, place.end)]
     if len(whole) == 1 and not whole[0].repair:
+        if side := _side_to_add_on(old, new, why):
+            added = add_line(text, file, new, f"{side} {old}")
+            return replace(added, note=f"Repaired: added it {side} old_text, as its reason says.")
         return _one_place(text, file, whole[0], is_chosen=len(places) > 1)
     if len(whole) > 1 and not whole[0].repair:
         if (index := place_named(text, file, [place.start for place in whole], why)) is not None:
@@ -49,6 +57,15 @@ def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Re
     if len(places) > 1:
         raise Unclear(f"old_text fits {len(places)} places.", old)
     return Replacement(old, new)
+
+
+def _side_to_add_on(old: str, new: str, why: str) -> str:
+    """To add a line after another, a model may send the other as old_text, and leave it out."""
+    adding = _ADDS_BESIDE.fullmatch(why)
+    if not adding or "\n" in old or old.strip() in new:
+        return ""
+    is_named = old.strip() in adding["anchor"] and new.strip() in adding["added"]
+    return adding["side"] if is_named and new.strip() else ""
 
 
 def _one_place(text: str, file: PurePath, place: Place, *, is_chosen: bool) -> Replacement:

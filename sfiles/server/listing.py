@@ -42,7 +42,7 @@ _FITTED = [
         description="Total, average or count the rows of a CSV file or spreadsheet, with SQL.",
     ),
     _short("list_folder", "folder?", description="List the files in a folder."),
-    _short("read_form", "file?", description="Show a PDF form's numbered fields."),
+    _short("read_form", "file?", "part?", description="Show a PDF form's numbered fields."),
     _short(
         "fill_form",
         *("file", "answers", "why?"),

@@ -188,3 +188,10 @@ async def test_totals_by_group_are_named(desk, shop):
     write(shop / "spent.csv", SPENT)
     sql = "SELECT SUM(amount) FROM spent.csv GROUP BY what;"
     assert "59.50 | food" in await desk.call("query_table", file="spent.csv", sql=sql)
+
+
+async def test_an_edit_that_says_it_adds_a_line_keeps_the_line_it_names(desk, shop):
+    file = write(shop / "a.sh", "make\nexit\n")
+    sent = {"old_text": "make", "new_text": "echo Done", "why": "Add echo Done after make in a.sh"}
+    await made(desk, "edit_file", file="a.sh", **sent)
+    assert file.read_bytes() == b"make\necho Done\nexit\n"
