@@ -16,7 +16,8 @@ Send a file's name just as the user wrote it, with no folder before it.
 If no file is named, or the user asks about their own life, plans or papers, search first.
 If the user asked a question, answer it in one sentence from what the tool shows.
 A change may take two tool calls. \
-If a tool says "Nothing was changed", reply to it with another tool call and no words."""
+If a tool says "Nothing was changed", reply to it with another tool call and no words.
+When a tool says "Success", stop calling tools and tell the user in one sentence."""
 
 
 def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:

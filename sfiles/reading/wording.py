@@ -4,6 +4,8 @@ from pathlib import Path
 
 from sfiles.base.display import one_line, shortened, show_path
 
+NOW_ANSWER = "If the user asked a question, answer it now, in one sentence."
+
 
 def short_path(path: Path, width: int) -> str:
     """Cut from the left: the end of a path says the most."""

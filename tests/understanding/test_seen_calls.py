@@ -19,7 +19,7 @@ async def made(desk, tool, **arguments):
 async def test_a_question_gets_a_small_file_whole_and_a_long_one_s_best_lines(desk, shop):
     write(shop / "lease.txt", "Rent: 950\nDeposit: 1425\n")
     text = await desk.call("read_file", file="lease.txt", about="how much to pay")
-    assert text.endswith("whole file:\nRent: 950\nDeposit: 1425")
+    assert "whole file:\nRent: 950\nDeposit: 1425\n" in text
     write(shop / "manual.txt", "Wipe the tray.\n" * 900 + "The warranty is 26 months.\n")
     text = await desk.call("read_file", file="manual.txt", about="warranty period")
     assert "901|The warranty is 26" in text and "only a part" in text and len(text) < 400

@@ -15,7 +15,7 @@ from sfiles.reading.paging import SECONDS
 from sfiles.reading.small_files import small_text
 from sfiles.reading.source_code import SourceCode
 from sfiles.reading.tables import query_file
-from sfiles.reading.wording import joined, short_path
+from sfiles.reading.wording import NOW_ANSWER, joined, short_path
 from sfiles.search.answer import answer
 from sfiles.search.excerpts import best_lines
 from sfiles.search.texts import TextIndex
@@ -49,7 +49,7 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     """Empty if the file is best read from its top."""
     title = short_path(file.path, room // 5)
     totals = _totals(file, min(room // 2, _LONGEST_PART))
-    step = _step_to_edit(about)
+    step = _next_step(about)
     room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
         return joined(f"{title}, whole file:", whole, totals) + step
@@ -86,6 +86,6 @@ def _totals(file: Checked, room: int) -> str:
     return ""
 
 
-def _step_to_edit(about: str) -> str:
-    """After a read, a small model says that it has made the change, unless it is led on."""
-    return f"\n\n{next_call('edit_file')}" if _TO_CHANGE.match(about) else ""
+def _next_step(about: str) -> str:
+    """Unless it is led on, a small model says that a change is made, or reads the file again."""
+    return "\n\n" + (next_call("edit_file") if _TO_CHANGE.match(about) else NOW_ANSWER)

@@ -1,6 +1,7 @@
 """`search`: names and contents at once. Quotes, slashes and stars reach the other searches."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from sfiles.access.gate import Gate
@@ -9,7 +10,7 @@ from sfiles.base.display import one_line, show_path, show_time
 from sfiles.changes.seen import Seen
 from sfiles.index.hits import Found
 from sfiles.index.names import NameIndex
-from sfiles.reading.wording import joined
+from sfiles.reading.wording import NOW_ANSWER, joined
 from sfiles.search import exact
 from sfiles.search.answer import Hits, answer
 from sfiles.search.common_words import telling_words
@@ -45,9 +46,9 @@ def search(
         query = Query(quoted[1], page=max(1, whole_number("page", page)))
         if not (hits := exact.search(texts, folders, query, call.room)).is_empty:
             return reply_with(hits, gate, seen)
-    hits = answer(texts, folders, words, call.room, hint=hint)
+    hits = answer(texts, folders, words, call.room - len(NOW_ANSWER) - 2, hint=hint)
     if not hits.is_empty:
-        return reply_with(hits, gate, seen)
+        return reply_with(replace(hits, text=f"{hits.text}\n\n{NOW_ANSWER}"), gate, seen)
     found = named_in_question(index, words, None, _MOST_NAMES_ELSEWHERE)
     if not (folders or found.hits):
         raise gate.nothing_granted()
