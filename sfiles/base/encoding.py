@@ -114,7 +114,7 @@ def guess_legacy(data: bytes) -> str:
     words = dict.fromkeys(word for word in data.split() if not word.isascii())
     sample = b" ".join(words)
     # In another alphabet a whole word is beyond ASCII, not just a letter here and there.
-    unlikely = () if re.search(rb"[\x80-\xff]{2}", sample) else _OTHER_ALPHABETS
+    unlikely = () if re.search(rb"[\x80-\xff]{2}(?!\w)", sample) else _OTHER_ALPHABETS
     found = chardet.detect(
         sample,
         max_bytes=3000,

@@ -24,6 +24,8 @@ SAMPLES = {
             "© 2020",
             "25 °C",
             "José, Søren",
+            "à\xa0Paris",
+            "à\xa010 h",
             "Tea,£12.50",
         ),
         "Nous avons vérifié les fichiers et trouvé deux erreurs, déjà corrigées à la fenêtre.",
