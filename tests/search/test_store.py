@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from sfiles.documents.ocr import tesseract
+from tests.needs import need
 from tests.reading.samples import docx, numbered, paragraph, pdf
 from tests.rig import opened_desk, write
 
@@ -123,8 +123,8 @@ async def test_files_are_read_ahead_once_and_the_unreadable_are_named(
         assert numbered(await desk.call("search_in_files", text="walrus")) == {1: "walrus"}
 
 
-@pytest.mark.skipif(not tesseract(), reason="tesseract is not installed")
 async def test_a_photos_words_are_found_and_marked(desk, shop, monkeypatch):
+    need("tesseract")
     monkeypatch.setattr("sfiles.search.texts._PATIENCE_ALONE", 150)
     photo = Image.new("L", (700, 120), "white")
     ImageDraw.Draw(photo).text((20, 30), "The tenant pays rent", font=ImageFont.load_default(48))
