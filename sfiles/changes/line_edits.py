@@ -26,6 +26,8 @@ _NUMBER = re.compile(r"(?<!\d)\d++(?:[.:/-]\d+)+")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
 # What follows the body in a document's text.
 _MARGIN = re.compile(r"--- (?:footnotes|endnotes|header|footer|comments) ---")
+_LABEL = re.compile(r"[^\W\d][\w .-]{0,40}?(?:: | ?=)")
+_UPDATES = re.compile(r"(?i)(?:to )?(?:update|change|set|correct)\b")
 _CLOSING = re.compile(r"\s*[\]}]")
 
 
@@ -46,6 +48,12 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
     if _START.fullmatch(where) and neighbour is lines[0] and _stays_first(neighbour[0], file):
         is_before = False
     _require_new(lines, added, neighbour, is_placed=_is_placed(lines, where))
+    if twin := _with_same_label(lines, added):
+        if _UPDATES.match(why):
+            note = "Repaired: changed the line with that label, as its reason says."
+            return replacing(text, *twin.span(), _like(twin[0], added, True), note)
+        if not _is_placed(lines, where):
+            warning = f"The file already has {_shown(twin[0].strip())}, which stays."
     added = _like(_model(lines, neighbour, is_before), added, is_before)
     at = neighbour.start() if is_before else neighbour.end()
     if is_json:
@@ -180,6 +188,14 @@ def _with_reason(lines: list[Line], where: str, why: str, added: str) -> str:
     if is_bare:
         raise Unclear("where names no line.", why or added, "add_line")
     return where
+
+
+def _with_same_label(lines: list[Line], added: str) -> Line | None:
+    """The one line that starts as `added` does, such as with `Saturday:` or `port =`."""
+    if "\n" in added or not (label := _LABEL.match(_bare(added))):
+        return None
+    twins = [line for line in lines if _bare(line[0]).startswith(label[0])]
+    return twins[0] if len(twins) == 1 else None
 
 
 def _as_member(added: str) -> str:

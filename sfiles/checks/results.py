@@ -70,7 +70,11 @@ def _code_at_fault(gate: Gate, run: Run, room: int) -> str:
 
 
 def _role(suspect: Suspect) -> str:
-    return f"It failed at line {suspect.line} of" if suspect.line else "The test calls this, in"
+    return (
+        f"It failed at line {suspect.line} of"
+        if suspect.line
+        else "The test calls this, so the fault is likely here, in"
+    )
 
 
 def _quoted(text: str) -> str:

@@ -139,7 +139,8 @@ def _tool_named(ctx: Context, name: str) -> Tool:
         return tool
     names = ", ".join(other.name for other in listed(ctx.tool_groups.update()))
     if not tool:
-        raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", f"Use one of: {names}.")
+        again = f"Use one of: {names}. Return the JSON function call for it, and no words."
+        raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", again)
     if tool.group == "project" and ctx.settings.project_commands:
         raise Refusal("No granted folder holds a project.", "Ask the user to grant one.")
     raise Refusal(f"{name} is off.", f"Only the user can turn on {GROUPS[tool.group]}.")

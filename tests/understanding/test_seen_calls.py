@@ -195,3 +195,16 @@ async def test_an_edit_that_says_it_adds_a_line_keeps_the_line_it_names(desk, sh
     sent = {"old_text": "make", "new_text": "echo Done", "why": "Add echo Done after make in a.sh"}
     await made(desk, "edit_file", file="a.sh", **sent)
     assert file.read_bytes() == b"make\necho Done\nexit\n"
+
+
+async def test_a_second_line_with_one_label_is_an_update_or_warned_of(desk, shop):
+    file = write(shop / "hours.txt", "Saturday: 4pm\nSunday: closed\n")
+    await made(desk, "add_line", file="hours.txt", item="Saturday: 6pm", why="Update the hours")
+    assert file.read_bytes() == b"Saturday: 6pm\nSunday: closed\n"
+    assert "Warning" in await desk.call("add_line", file="hours.txt", item="Saturday: 7pm")
+
+
+async def test_a_placeholder_for_the_file_gives_way_to_the_name_in_the_reason(desk, shop):
+    file = write(shop / "list.txt", "milk\n")
+    await made(desk, "add_line", file="<file>", item="tea", why="Add tea to list.txt")
+    assert file.read_bytes() == b"milk\ntea\n"

@@ -63,6 +63,8 @@ class Interpreter:
             if name == "source":
                 lines = [source for line in lines for source in self._listed_in(line)]
             meant = {line: self._meant(line, role, arguments) for line in lines if line.strip()}
+            if role == "described" and call.why:
+                meant = {typed: self._or_named_in(call.why, path) for typed, path in meant.items()}
             arguments[name] = "\n".join(meant.values())
             for typed, path in meant.items():
                 if path != typed:
@@ -84,6 +86,11 @@ class Interpreter:
             return [line]
         are_paths = all(tidy(piece).suffix for piece in pieces if piece.strip())
         return pieces if are_paths else [line]
+
+    def _or_named_in(self, why: str, path: str) -> str:
+        """A model may send a placeholder for the file, and give its name in the reason."""
+        named = invented.named_in(self.gate, why) if self.is_made_up(path) else []
+        return str(named[0].path) if len(named) == 1 and not tidy(path).suffix else path
 
     def is_made_up(self, typed: str) -> bool:
         return invented.is_invented(self.gate, typed) and not self._is_expected(typed)

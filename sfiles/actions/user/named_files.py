@@ -20,10 +20,10 @@ class Uses(Protocol):
 def texts_for(parts: Uses, message: str, room: int) -> list[str]:
     texts = []
     for file in invented.named_in(parts.gate, message[:_LONGEST_MESSAGE])[:_MOST_FILES]:
-        heading = f"The text of {file}:\n<file>\n"
+        heading = f"The text of {file}:\n```\n"
         text = small_text(file, min(_LONGEST_TEXT, room - len(heading) - 10))
         if text is not None:
-            texts.append(f"{heading}{text}\n</file>")
+            texts.append(f"{heading}{text}\n```")
             room -= len(texts[-1]) + 1
             parts.seen.note(file)
     return texts
