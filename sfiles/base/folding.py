@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with `+`, re cannot skip ahead
 # Accents, and the vowel points of Hebrew and Arabic. In other scripts a mark makes another letter.
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
 # Unicode gives these no plainer form. The last four are hints for breaking lines.
