@@ -237,11 +237,11 @@ class SfilesApp(App[None], inherit_bindings=False, inherit_css=False):
         if event.topic == "notice":
             self.ui.say(event.text, "warn", keep=True)
         if event.topic == "index":
-            self.ui.indexing.poke()
+            self.ui.indexing.hear()
         elif event.topic == "run" and not event.text:
             self.draw()
         else:
-            self.ui.overview.poke()
+            self.ui.overview.hear()
 
     def show(self, before: views.View) -> None:
         view = self.ui.view

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
@@ -12,6 +13,7 @@ from sfiles.base.refusal import Refusal, why
 T = TypeVar("T")
 _POLL_SECONDS = 2.0
 _POLL_SHARE = 0.002  # of a core, for each feed
+_STORM_EVENTS, _STORM_SECONDS, _REST_SECONDS = 40, 10.0, 0.4
 
 
 class Work:
@@ -63,10 +65,21 @@ class Feed(Generic[T]):
         self._turn = asyncio.Lock()
         self._next: asyncio.Task[None] | None = None
         self._poll_at = 0.0
+        self._heard_at: deque[float] = deque(maxlen=_STORM_EVENTS)
+        self._is_resting = False
 
     def poke(self) -> asyncio.Task[None]:
         self._next = self._next or self._work.spawn(self._run)
         return self._next
+
+    def hear(self) -> None:
+        """For an event. In a storm of them, reading after each would take most of the CPU."""
+        self._heard_at.append(now := time.monotonic())
+        if len(self._heard_at) < _STORM_EVENTS or now - self._heard_at[0] > _STORM_SECONDS:
+            self.poke()
+        elif not self._is_resting:
+            self._is_resting = True
+            self._work.spawn(self._run_after_a_rest)
 
     def poll(self) -> None:
         """For changes that no event reports. The dearer the read, the rarer."""
@@ -75,6 +88,11 @@ class Feed(Generic[T]):
 
     async def fresh(self) -> None:
         await asyncio.wait([self.poke()])
+
+    async def _run_after_a_rest(self) -> None:
+        await asyncio.sleep(_REST_SECONDS)
+        self._is_resting = False
+        await self._run()
 
     async def _run(self) -> None:
         async with self._turn:

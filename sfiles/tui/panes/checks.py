@@ -42,8 +42,8 @@ class Checks(Pane[Check]):
         if event.topic in ("folders", "settings", "decision") or (
             event.topic == "run" and event.text
         ):
-            self._listing.poke()
-            self._freshness.poke()
+            self._listing.hear()
+            self._freshness.hear()
 
     def poll(self) -> None:
         self._listing.poll()

@@ -41,7 +41,7 @@ class History(ProposalPane):
     def poll(self) -> None:
         if self._is_behind:
             self._is_behind = False
-            self._feed.poke()
+            self._feed.hear()
 
     def row(self, item: Listed, width: int) -> Text:
         proposal = item.proposal
