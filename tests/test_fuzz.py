@@ -1,6 +1,7 @@
 """Seeded fuzzing of commands, arguments, answers and paths: no crash, and no escape."""
 
 import random
+import re
 import sys
 from contextlib import suppress
 
@@ -98,7 +99,10 @@ def test_the_grammar_and_answers_only_ever_refuse():
         with suppress(grammar.BadUsage):
             for order in grammar.parse(line):
                 understood += 1
-                assert all(str(number) in line for number in order.numbers)
+                ranges = re.findall(r"(?=(\d+)\s*-\s*#?(\d+))", line)
+                for number in order.numbers:
+                    in_range = any(int(low) < number < int(high) for low, high in ranges)
+                    assert str(number) in line or in_range, line
         with suppress(Refusal):
             parse_answers(
                 jumble(

@@ -183,7 +183,7 @@ TASKS = [
         {"sign.txt": "Welcome!\nPlease ‹clsoe→close› the door.\n"},
     ),
     Task(
-        "greeting",
+        "greeting-2",
         "Make hello.js say Good morning instead of Hello",
         {"hello.js": "const who = 'you';\nconsole.log(`‹Hello→Good morning›, ${who}!`);\n"},
     ),
@@ -198,7 +198,7 @@ TASKS = [
         {"schedule.txt": "Team meeting: ‹Tuesday→Thursday› at 10\nReview: Friday at 3\n"},
     ),
     Task(
-        "long-setting",
+        "long-setting-2",
         "In big.ini set cache_size to 512",
         {"big.ini": filler("key_{n} = {n}", 1, 600) + "cache_size = ‹128→512›\n"},
     ),
@@ -213,12 +213,12 @@ TASKS = [
         {"package.json": '{\n  "name": "app"‹→,\n  "private": true›\n}\n'},
     ),
     Task(
-        "spanish",
+        "spanish-2",
         "Quita las manzanas de compra.txt",
         {"compra.txt": "pan\n‹manzanas\n→›leche\n"},
     ),
     Task(
-        "which-file",
+        "which-file-2",
         "Which file mentions the boiler?",
         {"house/repairs.txt": "The boiler was serviced in May.\n", "house/garden.txt": "Mow.\n"},
         answer=("repairs",),

@@ -176,7 +176,8 @@ async def test_an_edit_builds_only_on_the_waiting_ones_that_it_needs(desk, shop)
 
 async def test_an_edit_builds_on_a_waiting_new_file(desk, shop):
     await desk.propose("propose_new_file", path="src/a.txt", content="one\n")
-    assert "not made yet: #1" in await desk.refused("read_file", path="src/a.txt")
+    shown = await desk.call("read_file", path="src/a.txt")
+    assert "not made yet: #1" in shown and "1|one" in shown
     await desk.propose("propose_edit", path="src/a.txt", old_text="one", new_text="two")
     await desk.do("apply all")
     assert (shop / "src/a.txt").read_bytes() == b"two\n"
