@@ -56,7 +56,7 @@ async def test_any_words_lead_to_the_best_file(desk, files):
 
 async def test_a_small_file_is_shown_whole_and_counts_as_read(desk, files, shop):
     reply = await desk.call("search", words="router")
-    assert reply.endswith("network.txt, whole file:\nRouter: attic\nWi-Fi password: tulip-88")
+    assert "network.txt, whole file:\nRouter: attic\nWi-Fi password: tulip-88\n\n" in reply
     assert shop / "network.txt" in desk.ctx.seen and shop / "hours.txt" not in desk.ctx.seen
 
 
