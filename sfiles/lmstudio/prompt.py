@@ -24,7 +24,10 @@ def system_prompt(granted: Sequence[Rule], instructions: str = "") -> str:
     folders = named_folders(granted)
     prompt = f"{OPENING}, in {folders or 'the folders that they grant'}.\n{_HOW_TO_WORK}"
     if any(rule.memory for rule in granted):
-        prompt += "\nWhen the user asks you to remember something, call remember."
+        prompt += (
+            "\nWhen the user asks you to remember something, call remember."
+            " If one of your notes answers their question, answer from it at once, with no tool."
+        )
     if not (instructions := instructions.strip()):
         return prompt
     prompt += f"\n{INSTRUCTIONS}"
