@@ -66,8 +66,11 @@ def toml_value(value: object) -> Any:
     return tomlkit.value(tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip())
 
 
-def write_toml(path: Path, text: str) -> None:
+def write_toml(path: Path, text: str, backup: Path | None = None) -> None:
+    """`backup` gets the file as it was, if it has comments and no backup yet."""
     try:
+        if backup and path.exists() and not backup.exists() and b"#" in (old := path.read_bytes()):
+            write_atomically(backup, old)
         write_atomically(path, (text.strip("\n") + "\n").encode("utf-8"))
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {why(error)}.") from error

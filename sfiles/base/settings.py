@@ -129,7 +129,7 @@ def save_setting(path: Path, key: str, value: Value) -> None:
     section, _, name = key.rpartition(".")
     table = document.setdefault(section, {}) if section else document
     table[name] = toml_value(value)
-    write_toml(path, document.as_string())
+    write_toml(path, document.as_string(), backup=path.with_name(f"{path.name}.bak"))
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -37,6 +37,9 @@ def test_saving_keeps_other_values_and_comments(home):
     save_setting(file, "tools.shell", True)
     assert load_settings(file) == Settings(port=5000, never_look_in=("Bücher",), shell=True)
     assert file.read_text("utf-8").startswith("# Größe\nport = 5000\n")
+    save_setting(file, "app.bell", True)
+    assert [copy.read_bytes() for copy in home.glob("*.bak")] == [TEXT.encode()]
+    assert (home / "config.toml.bak").exists()
 
 
 @pytest.mark.parametrize(
