@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -20,6 +21,17 @@ def test_the_first_frame_waits_for_no_reader_parser_or_server():
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     late = ("sfiles.documents", "sfiles.reading", "sfiles.code", "sfiles.forms", "mcp", "pygments")
     assert not [module for module in loaded if module.startswith(late)]
+
+
+def test_at_most_ten_places_ask_which_kind_a_proposal_is():
+    """An assertion is no branch, and the row that asks goes on to read `launch.name`."""
+    asks = re.compile(
+        r"\.launch\b(?!\.)|(?<!assert )isinstance\([^,]*(proposed|change)\b"
+        r"|\b(proposal|p|part|proposed|change)\.kind (==|!=|in )|\.get\(proposal\.kind"
+    )
+    files = (Path(__file__).parents[1] / "sfiles").rglob("*.py")
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+    assert 0 < len(found := list(filter(asks.search, lines))) <= 10, found
 
 
 def test_the_released_import_paths_work():

@@ -23,7 +23,14 @@ from sfiles.changes.commits import begin_commit, commit_message
 from sfiles.changes.journal import Intent, Journal, Plan
 from sfiles.changes.merge import Overlap
 from sfiles.changes.preview import preview_of
-from sfiles.changes.proposal import Proposal, State, in_staging_order, name_of, show_ranges
+from sfiles.changes.proposal import (
+    Proposal,
+    State,
+    described,
+    in_staging_order,
+    name_of,
+    show_ranges,
+)
 from sfiles.changes.queue import Queue
 from sfiles.changes.seen import Seen
 from sfiles.changes.staging import Staging, stage
@@ -57,7 +64,13 @@ class Applier:
     config: Config
     events: Events
 
+    def why_stale(self, proposal: Proposal) -> str:
+        return self.staging.why_stale(proposal)
+
     def apply(self, proposals: Sequence[Proposal]) -> str:
+        return f"Applied {described(proposals)}. {self.make(proposals)}"
+
+    def make(self, proposals: Sequence[Proposal]) -> str:
         """All or nothing. Returns a sentence about the commit, if there is one."""
         self._require_parents(proposals)
         try:
@@ -81,7 +94,7 @@ class Applier:
         return self._finish(parts, plans, commits, is_undo=False)
 
     def undo(self, proposals: Sequence[Proposal]) -> str:
-        """All or nothing. Returns a sentence about the commit, if there is one."""
+        """All or nothing."""
         name, parts = name_of(proposals), self.queue.latest_first(proposals)
         workspace, plans = Workspace(self.gate, thorough=True), []
         try:
@@ -91,7 +104,7 @@ class Applier:
             commits = self._perform(parts, plans, "undone", f"{name} was undone.")
         except (Refusal, OSError) as fault:
             raise self._not_undone(proposals, part, fault) from None
-        return self._finish(parts, plans, commits, is_undo=True)
+        return f"Undid {described(proposals)}. {self._finish(parts, plans, commits, is_undo=True)}"
 
     def settle(
         self,
@@ -110,6 +123,12 @@ class Applier:
                 self.news.tell(news, is_cue=state == "rejected" and bool(proposals[0].remark))
             if state not in ("applied", "waiting"):
                 self._tell_of_orphans(proposals)
+
+    def announce(self, sentence: str) -> str:
+        """Ends a decision of the user's."""
+        self.changelog.flush()
+        self.events.publish("decision", sentence.strip())
+        return sentence.strip()
 
     def _planned_in_some_order(
         self, proposals: Sequence[Proposal]

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from sfiles.access.gate import Gate
 from sfiles.actions.applying import Applier
+from sfiles.actions.approved_runs import RunApplier
 from sfiles.actions.attachments import Attachments
 from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.briefing import Briefing
@@ -117,8 +118,9 @@ class Context:
             config,
             events,
         )
+        runs = RunApplier(data, gate, self.launcher, self.applier)
         self.proposals = Proposals(
-            gate, queue, self.staging, self.launcher, self.applier, auto, self.memory, events
+            gate, queue, self.staging, self.applier, runs, auto, self.memory, events
         )
 
     # Only a tool call needs these two, and the first frame need not wait for their modules.

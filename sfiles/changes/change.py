@@ -58,7 +58,17 @@ class Proposed:
 
     @property
     def sources(self) -> tuple[Path, ...]:
+        """What it takes from."""
         return ()
+
+    @property
+    def can_be_undone(self) -> bool:
+        return True
+
+    @property
+    def fine_print(self) -> str:
+        """What a question about it must show in full, beyond its one line."""
+        return ""
 
     @property
     def particulars(self) -> dict[str, object]:
@@ -101,6 +111,11 @@ class Change(Proposed):
     def extent(self) -> str:
         """Its size, unless that is counted in lines."""
         return ""
+
+    @property
+    def new_values(self) -> Sequence[tuple[str, ...]]:
+        """The address, row heading, column heading, old and new value of each cell that changes."""
+        return ()
 
     def is_made(self, workspace: Workspace) -> bool:
         """Whether its result still stands, so that the same call again needs no new proposal."""

@@ -33,6 +33,6 @@ def sides_of(staging: Staging, proposal: Proposal) -> list[Sides]:
     with suppress(Refusal, OSError):
         if proposal.steps:
             return sides_as_applied(staging.gate, proposal)
-        if not proposal.launch:
+        if proposal.paths:
             return staging.staged(proposal).sides
     return []

@@ -39,6 +39,22 @@ class Launch(Proposed):
     receipt: object = None
 
     @property
+    def paths(self) -> tuple[Path, ...]:
+        return ()
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return (self.path,)
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.is_undoable
+
+    @property
+    def fine_print(self) -> str:
+        return self.shown
+
+    @property
     def subject(self) -> str:
         return f"{self.name} in {show_path(self.path)}"
 
@@ -111,7 +127,7 @@ class Proposal:
 
     @property
     def can_be_undone(self) -> bool:
-        return not self.launch or self.launch.is_undoable
+        return self.proposed.can_be_undone
 
     def is_same_as(self, other: "Proposal") -> bool:
         return self.proposed == other.proposed or bool(
@@ -146,6 +162,14 @@ def name_of(proposals: Sequence[Proposal]) -> str:
     """Of one proposal, or of several from one task."""
     numbers = show_ranges(proposal.number for proposal in proposals)
     return f"Task {proposals[0].task} ({numbers})" if len(proposals) > 1 else numbers
+
+
+def described(proposals: Sequence[Proposal]) -> str:
+    """As `name_of`, with what is changed and how much."""
+    if len(proposals) == 1:
+        return str(proposals[0])
+    numbers = show_ranges(proposal.number for proposal in proposals)
+    return f"task {proposals[0].task} ({numbers}; {total_extent(proposals)})"
 
 
 def show_ranges(numbers: Iterable[int]) -> str:

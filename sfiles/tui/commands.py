@@ -145,8 +145,8 @@ def _describe(ctx: Context, proposal: Proposal) -> list[Text]:
     lines += (styled((f"  Warning: {warning}", "warn")) for warning in proposal.warnings)
     if not proposal.can_be_undone:
         lines.append(styled(("  This runs with your rights, and cannot be undone.", "warn")))
-    if proposal.launch:
-        lines += (styled("  ", line) for line in paragraphs(proposal.launch.shown, "info"))
+    if fine_print := proposal.proposed.fine_print:
+        lines += (styled("  ", line) for line in paragraphs(fine_print, "info"))
     return lines
 
 

@@ -93,7 +93,7 @@ def _latest_work(launcher: Launcher, last_read: Path | None) -> list[Path]:
     """The file last read and the one last changed or, failing both, where the last run was."""
     since, queue = launcher.clock() - _RECENT_SECONDS, launcher.queue
     proposals = sorted([*queue.waiting, *queue.decided(10)], key=lambda p: p.number)
-    changed = [p.path for p in proposals if p.kind != "run" and p.proposed_at > since]
+    changed = [p.path for p in proposals if p.paths and p.proposed_at > since]
     ran = [run.command.folder for run in launcher.runner.runs()[:1] if run.started > since]
     return [*changed[-1:], *filter(None, [last_read])] or ran
 

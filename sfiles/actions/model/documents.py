@@ -12,7 +12,6 @@ from sfiles.base.display import one_line, shortened
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal
 from sfiles.changes import document_drafts as drafts
-from sfiles.changes.kinds import CellEdit
 from sfiles.changes.proposal import Proposal
 from sfiles.changes.versions import Passage, Version
 from sfiles.documents.writing.entries import entries_in
@@ -55,9 +54,7 @@ def new_document(call: Call, proposals: Proposals, file: Checked, text: str) -> 
 
 def _submit(call: Call, proposals: Proposals, draft: Proposal) -> Reply:
     """The reply names the cells, so that the model can tell if they are the ones that it meant."""
-    told = []
-    if isinstance(cells := draft.change, CellEdit):
-        told = [_told(*row) for row in (*cells.written, *cells.moved)[:_MOST_TOLD]]
+    told = [_told(*row) for row in draft.change.new_values[:_MOST_TOLD]]
     return proposals.submit(call, draft, "\n".join(told))
 
 

@@ -11,7 +11,7 @@ from sfiles.actions.running import INSTALL, LOG, Launcher
 from sfiles.base.display import counted, one_line, shortened
 from sfiles.base.refusal import Refusal
 from sfiles.base.settings import Settings
-from sfiles.changes.proposal import Launch, Proposal
+from sfiles.changes.proposal import Launch
 from sfiles.changes.seen import Seen
 from sfiles.checks.commands import Command
 from sfiles.checks.output import Output
@@ -73,7 +73,7 @@ def run_command(
     built = shell_command(command, place, settings.shell_allow, settings.shell_deny)
     name = shortened(one_line(command.strip()), 40)
     launch = Launch(place.path, name, built.shown, built, line=command)
-    return proposals.submit(call, Proposal(launch))
+    return proposals.ask_to_run(call, launch)
 
 
 def _last_run(launcher: Launcher, news: NewsQueue, command: Command) -> Run | None:
@@ -117,7 +117,7 @@ def _begin(
         launcher.gate.check(project.path, write=True)
         is_install = command.name == INSTALL
         launch = Launch(project.path, command.name, command.shown, command, is_undoable=is_install)
-        return proposals.submit(call, Proposal(launch), choice.remark)
+        return proposals.ask_to_run(call, launch, choice.remark)
 
 
 def _listing(launcher: Launcher, folder: str, room: int) -> str:

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import within
 from sfiles.actions.applying import Applier
+from sfiles.actions.approved_runs import RunApplier
 from sfiles.actions.auto import AutoSwitch
 from sfiles.actions.memory import FULL, Memory
-from sfiles.actions.running import Launcher
 from sfiles.actions.tool_groups import granted_projects
 from sfiles.base.display import one_line, shortened, show_numbers
 from sfiles.base.events import Events
 from sfiles.base.refusal import Refusal
 from sfiles.changes.autoapply import why_it_must_wait
-from sfiles.changes.proposal import Proposal, State, show_ranges
+from sfiles.changes.proposal import Launch, Proposal, State, show_ranges
 from sfiles.changes.queue import Queue
 from sfiles.changes.staging import Staging
 from sfiles.changes.steps import FOLDER
@@ -40,22 +40,19 @@ class Proposals:
     gate: Gate
     queue: Queue
     staging: Staging
-    launcher: Launcher
     applier: Applier
+    runs: RunApplier
     auto: AutoSwitch
     memory: Memory
     events: Events
     # Held while drafting. It is not the applier's lock, which a long copy holds for minutes.
     lock: RLock = field(default_factory=RLock)
 
+    def applier_of(self, proposal: Proposal) -> Applier | RunApplier:
+        return self.runs if proposal.launch else self.applier
+
     def why_stale(self, proposal: Proposal) -> str:
-        if not proposal.launch:
-            return self.staging.why_stale(proposal)
-        try:
-            self.launcher.require_still_declared(proposal.launch)
-        except Refusal as refusal:
-            return refusal.reason.rstrip(".")
-        return ""
+        return self.applier_of(proposal).why_stale(proposal)
 
     def repeat_of(self, call: Call) -> Reply | None:
         """The answer to a call that was made before and still waits, or has just been applied."""
@@ -87,28 +84,22 @@ class Proposals:
         )
 
     def submit(self, call: Call, draft: Proposal, remark: str = "") -> Reply:
-        from sfiles.actions.model.call import Reply
-
-        draft = replace(
-            draft,
-            request=call.digest,
-            why=shortened(one_line(" ".join(call.why.split())), _LONGEST_WHY),
-            notes=call.notes + draft.notes,
-            warnings=draft.warnings + call.warnings,
-            hold=call.hold,
-        )
-        is_change = not draft.launch
         with self.lock:
             self.queue.require_room()
-            draft = self._examined(draft) if is_change else draft
-            for other in self.queue.waiting:
-                if other.is_same_as(draft) and not self.why_stale(other):
-                    return already_waiting(other)
+            draft = self._examined(_as_called(call, draft))
+            if twin := self._waiting_twin(draft):
+                return already_waiting(twin)
             proposal = self.queue.add(draft)
-        outcome = (self._save_note(proposal) or self._auto_apply(proposal)) if is_change else ""
-        if is_waiting := self.queue.state_of(proposal.number) == "waiting":
-            self.events.publish("proposal", f"Proposed {proposal}")
-        return Reply(proposal_reply(proposal, remark, outcome, is_waiting))
+        outcome = self._save_note(proposal) or self._auto_apply(proposal)
+        return self._reply(proposal, remark, outcome)
+
+    def ask_to_run(self, call: Call, launch: Launch, remark: str = "") -> Reply:
+        with self.lock:
+            self.queue.require_room()
+            draft = _as_called(call, Proposal(launch))
+            if twin := self._waiting_twin(draft):
+                return already_waiting(twin)
+            return self._reply(self.queue.add(draft), remark)
 
     def withdraw(self, numbers: list[int]) -> str:
         with self._deciding():
@@ -128,6 +119,17 @@ class Proposals:
             yield
         finally:
             self.applier.lock.release()
+
+    def _waiting_twin(self, draft: Proposal) -> Proposal | None:
+        same = (other for other in self.queue.waiting if other.is_same_as(draft))
+        return next((other for other in same if not self.why_stale(other)), None)
+
+    def _reply(self, proposal: Proposal, remark: str, outcome: str = "") -> Reply:
+        from sfiles.actions.model.call import Reply
+
+        if is_waiting := self.queue.state_of(proposal.number) == "waiting":
+            self.events.publish("proposal", f"Proposed {proposal}")
+        return Reply(proposal_reply(proposal, remark, outcome, is_waiting))
 
     def _examined(self, draft: Proposal) -> Proposal:
         draft = self.staging.examined(replace(draft, task=self.queue.task_to_join(draft.why)))
@@ -161,7 +163,7 @@ class Proposals:
 
     def _apply_at_once(self, proposal: Proposal) -> str:
         proposal = self.queue.in_state(proposal.number, "waiting")
-        return self.applier.apply([replace(proposal, is_automatic=True)])
+        return self.applier.make([replace(proposal, is_automatic=True)])
 
     def _auto_apply(self, proposal: Proposal) -> str:
         if not self.auto.covering(proposal.path):
@@ -187,6 +189,17 @@ class Proposals:
             name for p in granted_projects(self.gate) for name in included_by_make(self.gate, p)
         ]
         return why_it_must_wait(proposal, self.staging.staged(proposal).steps, grant, included)
+
+
+def _as_called(call: Call, draft: Proposal) -> Proposal:
+    return replace(
+        draft,
+        request=call.digest,
+        why=shortened(one_line(" ".join(call.why.split())), _LONGEST_WHY),
+        notes=call.notes + draft.notes,
+        warnings=draft.warnings + call.warnings,
+        hold=call.hold,
+    )
 
 
 def proposal_reply(proposal: Proposal, remark: str, outcome: str, is_waiting: bool) -> str:

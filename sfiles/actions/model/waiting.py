@@ -13,9 +13,7 @@ from sfiles.base.display import shortened, show_numbers
 from sfiles.base.events import Event, Events
 from sfiles.base.ranges import NUMBERS, ranges_in
 from sfiles.base.refusal import Refusal
-from sfiles.changes.proposal import Proposal
 from sfiles.checks.runner import Runner
-from sfiles.checks.runs import Run
 
 
 async def list_proposals(
@@ -37,9 +35,9 @@ async def list_proposals(
     timed_out = wait and is_app and not await _decision(call, proposals, news, connection, events)
     if wait and not timed_out:  # An approved run has not been heard of until it has ended.
         for latest in await call.in_thread(proposals.queue.decided, 1):
-            if run := _run_of(runner, latest):
+            if run := proposals.runs.run_of(latest):
                 await runner.wait(run, max(0, deadline - time.monotonic()))
-    lines = await call.in_thread(_lines, proposals, runner)
+    lines = await call.in_thread(_lines, proposals)
     if timed_out:
         lines.insert(0, "No decision yet. End your turn, and ask the user to decide in sfiles.")
     shown = list(fitting(lines, min(call.room, 3000) - 20))
@@ -85,7 +83,7 @@ async def _decision(
         unsubscribe()
 
 
-def _lines(proposals: Proposals, runner: Runner) -> list[str]:
+def _lines(proposals: Proposals) -> list[str]:
     waiting, overlaps = [], proposals.staging.overlaps()
     for proposal in proposals.queue.waiting[:100]:
         stale = proposals.why_stale(proposal)
@@ -95,16 +93,8 @@ def _lines(proposals: Proposals, runner: Runner) -> list[str]:
         waiting.append(f"{proposal}{trouble}")
     recent = []
     for proposal in proposals.queue.decided(5):
-        run = _run_of(runner, proposal)
+        run = proposals.runs.run_of(proposal)
         remark = proposal.remark and f": {shortened(proposal.remark, 200)}"
         recent.append(f"{proposal} {run.outcome if run else proposal.state}{remark}")
     head = f"Waiting ({len(proposals.queue.waiting)}):" if waiting else "Nothing is waiting."
     return [head, *waiting, *(["Recent:", *recent] if recent else [])]
-
-
-def _run_of(runner: Runner, proposal: Proposal) -> Run | None:
-    """A run starts just before its approval is recorded."""
-    if not ((launch := proposal.launch) and proposal.state == "ran"):
-        return None
-    same = (run for run in runner.runs() if run.command == launch.command)
-    return next((run for run in same if run.started <= proposal.decided_at), None)

@@ -12,6 +12,8 @@ from sfiles.actions.user import deciding
 from sfiles.actions.user.opening import editor
 from sfiles.base.display import shortened, show_path
 from sfiles.base.encoding import NotText, detect
+from sfiles.base.events import Events
+from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes.change import Change
@@ -24,7 +26,9 @@ from sfiles.changes.workspace import Sides
 
 
 class Uses(deciding.Uses, Protocol):
+    data: DataFolder
     store: Store
+    events: Events
     staging: Staging
 
 

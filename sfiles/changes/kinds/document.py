@@ -62,6 +62,10 @@ class CellEdit(_Written):
     def extent(self) -> str:
         return counted(len(self.written), "cell")
 
+    @property
+    def new_values(self) -> Sequence[tuple[str, ...]]:
+        return (*self.written, *self.moved)
+
     def show(self, sides: Sequence[Sides]) -> Shown:
         moved = (_RECALCULATED, *self.moved) if self.moved else ()
         return Shown(table=(_HEADINGS, *self.written, *moved), compares=True)

@@ -88,7 +88,7 @@ class ProposalPane(Pane[Listed]):
         item, page = self.on_screen(), self.ui.pager.page
         if isinstance(page, ReviewPage) and page.stop:
             return page.stop.number, page.stop.path
-        if item.proposal.launch:
+        if not item.proposal.paths:
             raise Refusal("A run has no file to open.")
         return item.proposal.number, item.proposal.path
 

@@ -95,7 +95,7 @@ class Waiting(ProposalPane):
         return self.on_screen().choice
 
     def listed(self) -> Choice:
-        changes = {number for number, each in self._waiting.items() if not each.proposal.launch}
+        changes = self._waiting.keys() & {change.number for change in self.ui.ctx.queue.changes}
         if not changes:
             raise Refusal("No change to a file is waiting.")
         return self._several(changes)
