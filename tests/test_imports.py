@@ -20,6 +20,7 @@ def test_the_first_frame_waits_for_no_reader_parser_or_server():
     code = "import sys, sfiles.cli.hosting, sfiles.tui.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     late = ("sfiles.documents", "sfiles.reading", "sfiles.code", "sfiles.forms", "mcp", "pygments")
+    late += ("sfiles.checks.projects", "sfiles.actions.model.call")
     assert not [module for module in loaded if module.startswith(late)]
 
 

@@ -54,7 +54,7 @@ def is_secret(path: Path, content_at: Path | None = None) -> bool:
         return not _is_keynote(content_at or path)
     return (
         name.endswith(SECRET_EXTENSIONS)
-        or bool(_PASSWORD_EXPORT.fullmatch(name))
+        or (name.endswith(".csv") and bool(_PASSWORD_EXPORT.fullmatch(name)))
         or not SECRET_FOLDERS.isdisjoint([*folders, name])
         or (name in ("config", "config.worktree") and ".git" in folders)
         or (*folders[-1:], name) in _INSIDE

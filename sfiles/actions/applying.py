@@ -19,7 +19,6 @@ from sfiles.base.events import Events
 from sfiles.base.refusal import Refusal, reason_of
 from sfiles.base.store import Store
 from sfiles.changes.changelog import Changelog
-from sfiles.changes.commits import begin_commit, commit_message
 from sfiles.changes.journal import Intent, Journal, Plan
 from sfiles.changes.merge import Overlap
 from sfiles.changes.preview import preview_of
@@ -185,6 +184,8 @@ class Applier:
     ) -> list[Callable[[str], str]]:
         """Its last act is the moment of change. Returns the commits that are left to finish."""
 
+        from sfiles.changes.commits import begin_commit
+
         def record(intents: list[Intent]) -> None:
             done = [replace(part, remark="") for part in parts]
             if state == "applied":
@@ -217,6 +218,8 @@ class Applier:
         is_undo: bool,
     ) -> str:
         """The change is made, so nothing that fails here may say otherwise."""
+        from sfiles.changes.commits import commit_message
+
         message = commit_message(parts, plans[0].rule.path, is_undo=is_undo)
         reports = dict.fromkeys(finish(message) for finish in commits)
         steps = [step for plan in plans for step in plan.steps]

@@ -23,9 +23,7 @@ from sfiles.actions.connection import Connection
 from sfiles.actions.handoffs import Handoffs
 from sfiles.actions.memory import Memory
 from sfiles.actions.model.submitting import Proposals
-from sfiles.actions.model_watch import ModelWatch
 from sfiles.actions.news import NewsQueue
-from sfiles.actions.outgoing import Outgoing
 from sfiles.actions.refreshing import Refresher
 from sfiles.actions.requests import Requests
 from sfiles.actions.running import Launcher
@@ -48,6 +46,8 @@ from sfiles.search.texts import TextIndex
 if TYPE_CHECKING:
     from sfiles.actions.model.plain_edits import Editor
     from sfiles.actions.model.understanding import Interpreter
+    from sfiles.actions.model_watch import ModelWatch
+    from sfiles.actions.outgoing import Outgoing
 
 
 class Context:
@@ -86,10 +86,8 @@ class Context:
         self.auto = auto = AutoSwitch(gate, store, events, clock)
         self.handoffs = Handoffs(gate, store, queue, runner, clock)
         self.news = NewsQueue(gate, store, queue, runner, self.handoffs, events)
-        self.outgoing = Outgoing(self.news, config)
         self.attachments = Attachments(gate, store, index, self.requests, config, clock)
         self.tool_groups = groups = ToolGroups(data, gate, config, connection, briefing, events)
-        self.model_watch = ModelWatch(connection, config, groups, events)
         self.refresher = Refresher(
             config,
             gate,
@@ -123,7 +121,19 @@ class Context:
             gate, queue, self.staging, self.applier, runs, auto, self.memory, events
         )
 
-    # Only a tool call needs these two, and the first frame need not wait for their modules.
+    # These keep no state, and the first frame need not wait for their modules.
+
+    @cached_property
+    def outgoing(self) -> Outgoing:
+        from sfiles.actions.outgoing import Outgoing
+
+        return Outgoing(self.news, self.config)
+
+    @cached_property
+    def model_watch(self) -> ModelWatch:
+        from sfiles.actions.model_watch import ModelWatch
+
+        return ModelWatch(self.connection, self.config, self.tool_groups, self.events)
 
     @cached_property
     def interpreter(self) -> Interpreter:

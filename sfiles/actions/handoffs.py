@@ -13,7 +13,6 @@ from sfiles.base.records import dump, load, stored
 from sfiles.base.refusal import Refusal
 from sfiles.base.store import Store
 from sfiles.changes.queue import Queue
-from sfiles.checks.projects import find_projects
 from sfiles.checks.runner import Runner
 from sfiles.lmstudio.plugins import plugin_of
 
@@ -56,6 +55,8 @@ class Handoffs:
 
     def project_around(self, path: Path) -> Path:
         """The nearest project at or above `path`, or else its granted folder."""
+        from sfiles.checks.projects import find_projects
+
         checked = self.gate.check(path)
         root = next(root for root in reversed(self.gate.roots()) if within(checked.path, root.path))
         around = [p.path for p in find_projects(self.gate, root) if within(checked.path, p.path)]
@@ -92,6 +93,7 @@ class Handoffs:
         return shortened("\n".join([*lines, "As things are now:", *self._facts(folder)]), room)
 
     def _facts(self, folder: Path) -> Iterator[str]:
+        from sfiles.checks.projects import find_projects
         from sfiles.lmstudio.logs import plugin_log
 
         def is_here(path: Path) -> bool:

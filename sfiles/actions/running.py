@@ -16,11 +16,8 @@ from sfiles.changes.proposal import Launch
 from sfiles.changes.queue import Queue
 from sfiles.changes.steps import Stale
 from sfiles.checks.commands import Command
-from sfiles.checks.git import DIFF, diff_launch
-from sfiles.checks.projects import commands_of
 from sfiles.checks.runner import Runner
 from sfiles.checks.runs import Run
-from sfiles.checks.shell import shell_command
 from sfiles.lmstudio.plugins import plugin_of, shown_install
 
 INSTALL, LOG = "lmstudio-install", "lmstudio-log"
@@ -38,6 +35,8 @@ class Launcher:
 
     def commands(self, project: Checked) -> list[Command]:
         """The two plugin commands have no argv: sfiles does their work itself."""
+        from sfiles.checks.projects import commands_of
+
         declared = [c for c in commands_of(self.gate, project) if c.name not in (INSTALL, LOG)]
         with suppress(Refusal):
             if plugin := plugin_of(self.gate, project):
@@ -66,6 +65,8 @@ class Launcher:
         return not (project.rule.trusted and command.role == "check")
 
     def require_still_declared(self, launch: Launch) -> Command:
+        from sfiles.checks.shell import shell_command
+
         assert isinstance(launch.command, Command)
         folder, settings = self.gate.check(launch.path, write=True), self.config.settings
         if folder.path != launch.path:
@@ -81,6 +82,8 @@ class Launcher:
         return launch.command
 
     def start(self, command: Command) -> Run:
+        from sfiles.checks.git import DIFF, diff_launch
+
         command.require_available()
         left_out = [
             proposal.number

@@ -12,12 +12,13 @@ from sfiles.base.app_files import write_atomically
 from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.offer import Offer, read_offer
-from sfiles.checks.projects import find_projects
 from sfiles.lmstudio import preset, sizing
 from sfiles.lmstudio.prompt import named_folders
 
 
 def granted_projects(gate: Gate) -> list[Checked]:
+    from sfiles.checks.projects import find_projects
+
     return [project for root in gate.roots() for project in find_projects(gate, root)]
 
 

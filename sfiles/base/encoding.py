@@ -3,8 +3,7 @@
 import codecs
 import io
 import re
-from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from sfiles.base.refusal import Refusal
 from sfiles.base.regex import lazy_regex
@@ -41,8 +40,7 @@ class NotText(Refusal):
     pass
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     name: str
     mark: bytes = b""
     guessed: bool = False
@@ -65,8 +63,7 @@ class Encoding:
             return data.decode(self.name, "replace")
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     text: str
     encoding: Encoding
 

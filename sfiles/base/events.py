@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Clock = Callable[[], float]
 Topic = Literal[
@@ -11,8 +10,7 @@ Topic = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     """With `text`, a line for the activity log. Without, only a hint to look again."""
 
     topic: Topic

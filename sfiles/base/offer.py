@@ -1,12 +1,11 @@
 """What decides the model's list of tools. The app leaves it in a file, which the bridge watches."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     groups: tuple[str, ...] = ()  # the optional tools that are on
     folders: str = ""  # the grants, as a description names them
     lists_all: bool = False

@@ -33,8 +33,7 @@ class Pair(NamedTuple):
     size: str
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(NamedTuple):
     """Whichever parts are not empty. None of it is cleaned for the screen."""
 
     diffs: tuple[FileDiff, ...] = ()
@@ -88,7 +87,6 @@ class Proposed:
         return []
 
 
-@dataclass(frozen=True)
 class Change(Proposed):
     phase: ClassVar[Phase] = Phase.CONTENTS
     is_text: ClassVar[bool] = False  # the user can retype it, through `amended`

@@ -1,7 +1,6 @@
 """Line diffs, drawn from a file's bytes before and after."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
 from typing import Literal, NamedTuple
@@ -28,8 +27,7 @@ class Row(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Diff:
+class Diff(NamedTuple):
     """`before` and `after` are the whole file's lines, so that a hunk can be coloured rightly."""
 
     before: list[str]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sfiles.access.rules import Rule
 from sfiles.base.app_files import unused_name
@@ -21,8 +22,7 @@ from sfiles.changes.proposal import show_ranges
 from sfiles.changes.steps import Content, Put, Rename, Step, content_at, is_named
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """One proposal's steps."""
 
     number: int

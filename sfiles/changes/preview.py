@@ -1,7 +1,7 @@
 """What a proposal would do, or did, for a person to look at."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sfiles.base.refusal import Refusal
 from sfiles.changes.change import Shown
@@ -11,8 +11,7 @@ from sfiles.changes.undo import sides_as_applied
 from sfiles.changes.workspace import Sides
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(NamedTuple):
     proposal: Proposal
     shown: Shown
     stale: str = ""

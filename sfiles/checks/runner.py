@@ -6,9 +6,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sfiles.base.display import one_line, show_path
 from sfiles.base.events import Clock, Events
@@ -36,8 +36,7 @@ _DRAIN_SECONDS = 3.0
 _SLICE_BYTES = 4096  # the most that is parsed before the loop gets a turn
 
 
-@dataclass(frozen=True)
-class _Live:
+class _Live(NamedTuple):
     task: asyncio.Task[None]
     stop: asyncio.Event
     launched: Command

@@ -3,9 +3,8 @@
 import asyncio
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from sfiles.base.display import one_line, shortened, show_size
 from sfiles.base.locations import lmstudio_home
@@ -19,8 +18,7 @@ class Slow(Refusal):
     pass
 
 
-@dataclass(frozen=True)
-class LoadedModel:
+class LoadedModel(NamedTuple):
     name: str
     context: int  # tokens as loaded, which may be far fewer than the model could take
     size: str = ""  # such as `3B, 1.9 GB`

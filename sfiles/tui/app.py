@@ -9,7 +9,9 @@ from typing import Any
 
 from textual import events
 from textual.app import App, ComposeResult, SuspendNotSupported
-from textual.widget import Widget
+from textual.reactive import Reactive
+from textual.screen import Screen
+from textual.theme import Theme
 
 from sfiles.actions import views
 from sfiles.actions.context import Context
@@ -17,7 +19,7 @@ from sfiles.base.events import Event
 from sfiles.tui import bars, layout
 from sfiles.tui.drawing import themes
 from sfiles.tui.drawing.popup import Contents
-from sfiles.tui.drawing.widgets import Bar, Canvas
+from sfiles.tui.drawing.widgets import Bar, BareScreen, Box, Canvas
 from sfiles.tui.keyboard import Keyboard
 from sfiles.tui.panes.tabs import Tabs
 from sfiles.tui.shortcuts import Shortcuts
@@ -33,6 +35,7 @@ class SfilesApp(App[None], inherit_bindings=False, inherit_css=False):
     TITLE = "sfiles"
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
+    theme = Reactive(themes.DARK.name)
 
     def __init__(self, ctx: Context) -> None:
         super().__init__()
@@ -44,7 +47,7 @@ class SfilesApp(App[None], inherit_bindings=False, inherit_css=False):
         keyboard.everywhere = Shortcuts(ui, tabs, keyboard)
         self.first_frame, self.work, self.pager = ui.first_frame, ui.work, ui.pager
         self.checks, self.activity = tabs.checks, tabs.activity
-        self._body, self._lists = Widget(id="body"), Widget(id="lists")
+        self._body, self._lists = Box(id="body"), Box(id="lists")
         self._above = Bar(partial(bars.header, ui), partial(bars.tab_line, tabs))
         self._below = Bar(
             partial(bars.status, ui, tabs, keyboard),
@@ -56,13 +59,21 @@ class SfilesApp(App[None], inherit_bindings=False, inherit_css=False):
         self._may_draw = False
         self._aside: asyncio.Task[Any] | None = None
         self._leaving = ExitStack()
-        for theme in (themes.DARK, themes.LIGHT):
+        for theme in themes.OWN.values():
             self.register_theme(theme)
         self._theme_asked: str | None = None
-        # Assigning the theme would have the styles parsed a second time.
-        self.set_reactive(App.theme, themes.DARK.name)
-        self.stylesheet.set_variables(self.get_css_variables())
         self.palette = self.console
+
+    def get_theme(self, theme_name: str) -> Theme | None:
+        """Textual works out the first theme's colours before any can be registered."""
+        return themes.OWN.get(theme_name) or super().get_theme(theme_name)
+
+    def get_css_variables(self) -> dict[str, str]:
+        self.theme_variables = themes.colours_of(self.current_theme) | self.current_theme.variables
+        return self.theme_variables
+
+    def get_default_screen(self) -> Screen[None]:
+        return BareScreen(id="_default")
 
     @property
     def dialog(self) -> Contents | None:

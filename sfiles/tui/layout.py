@@ -8,7 +8,7 @@ WIDE = 120
 _BORDER = 2
 CSS = """
 SfilesApp { background: $background; color: $foreground; }
-Screen { layers: base popup; overflow: hidden; background: $background; }
+BareScreen { layout: vertical; layers: base popup; overflow: hidden; background: $background; }
 #body { height: 1fr; layout: vertical; }
 #lists { height: auto; layout: vertical; }
 #body.wide { layout: horizontal; }
@@ -23,15 +23,6 @@ Screen { layers: base popup; overflow: hidden; background: $background; }
 #page { width: 1fr; height: 1fr; border-title-color: $foreground; border-title-style: bold; }
 #page.warn { border: round $warning; }
 #page.bad { border: round $error; }
-Popup {
-    layer: popup;
-    position: absolute;
-    padding: 0 1;
-    background: $surface;
-    border: round $primary;
-    border-title-style: bold;
-}
-Popup.warn { border: round $warning; }
 Popup Input, Popup Input:focus { background: $panel; background-tint: 0%; padding: 0 1; }
 """
 

@@ -24,7 +24,6 @@ from sfiles.changes.proposal import Launch, Proposal, State, show_ranges
 from sfiles.changes.queue import Queue
 from sfiles.changes.staging import Staging
 from sfiles.changes.steps import FOLDER
-from sfiles.checks.makefile import included_by_make
 
 if TYPE_CHECKING:
     from sfiles.actions.model.call import Call, Reply
@@ -183,6 +182,8 @@ class Proposals:
         return "It was applied at once, as auto-apply is on."
 
     def _why_it_must_wait(self, proposal: Proposal, grant: Path) -> str:
+        from sfiles.checks.makefile import included_by_make
+
         if undone := self._decided_before(proposal, "undone"):
             return f"the user undid this same change as #{undone.number}"
         included = [

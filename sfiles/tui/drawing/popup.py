@@ -9,12 +9,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.widget import Widget
 
 from sfiles.base.display import one_line
 from sfiles.tui.drawing.pages import Page
 from sfiles.tui.drawing.text import styled, tail
-from sfiles.tui.drawing.widgets import Menu, Pager
+from sfiles.tui.drawing.widgets import Box, Menu, Pager
 
 _MARGINS = 4  # the border and the padding
 
@@ -45,7 +44,19 @@ class Contents:
         """Called as it opens, and whenever the field's text changes."""
 
 
-class Popup(Widget):
+class Popup(Box):
+    DEFAULT_CSS = """
+    Popup {
+        layer: popup;
+        position: absolute;
+        padding: 0 1;
+        background: $surface;
+        border: round $primary;
+        border-title-style: bold;
+    }
+    Popup.warn { border: round $warning; }
+    """
+
     def __init__(self) -> None:
         from textual.widgets import Input  # The first frame has no use for it.
 

@@ -33,7 +33,8 @@ LIGHT = Theme(
     panel="#e4e7ec",
     dark=False,
 )
-
+OWN = {theme.name: theme for theme in (DARK, LIGHT)}
+_COLOURS: dict[str, dict[str, str]] = {}
 
 # Faint washes all turn black or grey among 256 colours, so these stand in: for dark, for light.
 _COARSE = {
@@ -43,6 +44,13 @@ _COARSE = {
     "removed.word": (88, 217),
     "selected": (238, 189),
 }
+
+
+def colours_of(theme: Theme) -> dict[str, str]:
+    """Kept, as they are slow to work out and both Textual and `styles_of` need them."""
+    if theme.name not in _COLOURS:
+        _COLOURS[theme.name] = theme.to_color_system().generate()
+    return _COLOURS[theme.name]
 
 
 def console_for(theme: Theme, no_color: bool, true_colour: bool) -> Console:
@@ -55,7 +63,7 @@ def console_for(theme: Theme, no_color: bool, true_colour: bool) -> Console:
 
 
 def styles_of(theme: Theme, no_color: bool) -> dict[str, Style]:
-    variables = theme.to_color_system().generate()
+    variables = colours_of(theme)
     background, ink, primary, secondary, accent, good, warn, bad = (
         Color.parse(variables[name])
         for name in "background foreground primary secondary accent success warning error".split()  # noqa: SIM905

@@ -10,6 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.content import Content
 from textual.geometry import Region, Size
+from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -36,9 +37,17 @@ class CanvasApp(Protocol):
     def click_key(self, name: str) -> None: ...
 
 
-class Canvas(Widget):
+class BareScreen(Screen[None], inherit_css=False):
+    """Textual's own styles are for scroll bars and links. There are none, and parsing is slow."""
+
     ALLOW_SELECT = False
 
+
+class Box(Widget, inherit_css=False):
+    """Without them likewise."""
+
+
+class Canvas(Box):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: list[Text] = []

@@ -1,7 +1,6 @@
 """From the previews of a change, or of all in a task, to the page that shows them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -53,7 +52,7 @@ def _cautions(previews: Sequence[Preview]) -> list[tuple[str, str]]:
     concerned: dict[tuple[str, str], list[Proposal]] = {}
     for preview in previews:
         outside = tuple(number for number in preview.waits_for if number not in own)
-        for caution in reports.cautions(replace(preview, waits_for=outside)):
+        for caution in reports.cautions(preview._replace(waits_for=outside)):
             concerned.setdefault(caution, []).append(preview.proposal)
     cautions = [(weight, f"{_named(parts)}: {text}") for (weight, text), parts in concerned.items()]
     if any(preview.stale for preview in previews):
