@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.actions.briefing import Briefing
@@ -64,6 +64,6 @@ class ToolGroups:
     def _announce(self, earlier: Offer | None, offer: Offer) -> None:
         for tell in self.on_change:
             tell()
-        if self.connection.client and earlier and replace(earlier, folders=offer.folders) != offer:
+        if self.connection.client and earlier and earlier._replace(folders=offer.folders) != offer:
             message = "The model's tools have changed. It may take a new chat to see them."
             self.events.publish("notice", message)

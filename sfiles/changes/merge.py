@@ -1,7 +1,6 @@
 """Takes one change's lines out of a file that has moved on, and leaves every other byte."""
 
 from bisect import bisect_left
-from dataclasses import replace
 from itertools import chain
 
 from sfiles.base.display import show_path
@@ -63,4 +62,4 @@ def _meet(own: Opcode, later: Opcode) -> bool:
 
 def _near(diff: Diff, start: int, end: int) -> Diff:
     hunks = [hunk for hunk in diff.hunks if hunk[0].new_from <= end and start <= hunk[-1].new_to]
-    return replace(diff, hunks=hunks)
+    return diff._replace(hunks=hunks)

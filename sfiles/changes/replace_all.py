@@ -74,7 +74,7 @@ def _draft(files: Sequence[Located]) -> Proposal:
             patches[found.file.path], diff, signs = patched(found, True, whole_words=True)
         except Refusal as refusal:
             raise Refusal(f"{found.file}: {refusal.reason}", refusal.next_step) from None
-        diffs.append(replace(diff, before=[], after=[]))  # Only its counts are needed.
+        diffs.append(diff._replace(before=[], after=[]))  # Only its counts are needed.
         signs += link_warnings(found.file.path)
         warnings += [f"{found.file.path.name}: {sign}" for sign in signs]
     count = sum(len(found.places) for found in files)
