@@ -86,12 +86,19 @@ def _unittest_commands(
         words += ["-s", first.parent.name]
         words += ["-t", "."] if os.path.isfile(first.parent / "__init__.py") else []
     words += [] if first.name.startswith("test") else ["-p", "*_test.py"]
-    python = "python" if environment or sys.platform == "win32" else "python3"
+    python = "python" if environment else _system_python()
     command = program_command("unittest", folder, [python, *words], "check")
     if environment:
         argv = (str(_interpreter(environment)), *words)
         return [replace(command, argv=argv, environment=environment, unavailable="")]
     return [command]
+
+
+def _system_python() -> str:
+    """By default Windows' installer puts only its launcher on the PATH."""
+    if sys.platform == "win32":
+        return "py" if find_program("py") else "python"
+    return "python3"
 
 
 def _tool_command(folder: Path, environment: Path | None, tool: str, words: list[str]) -> Command:

@@ -122,6 +122,8 @@ def _environment(folder: Path) -> dict[str, str]:
     needed = {"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")} if sys.platform == "win32" else {}
     return needed | {
         "DENO_DIR": str(folder / "cache"),
+        # Else it links itself into that folder as `node`, which on Windows counts as 98 MB written.
+        "DENO_DISABLE_NODE_SHIM": "1",
         "DENO_NO_PACKAGE_JSON": "1",
         "DENO_NO_UPDATE_CHECK": "1",
         "NO_COLOR": "1",

@@ -79,6 +79,7 @@ async def test_a_failed_write_leaves_the_change_waiting(
 ):
     file = write(shop / "a.txt", "old\n")
     await desk.edit(file, "old", "new")
+    monkeypatch.setattr("sfiles.base.durable.PAUSES", ())  # or Windows would just try again
     real = getattr(module, function)
     for at in itertools.count():
         monkeypatch.setattr(module, function, failing(real, code, at))

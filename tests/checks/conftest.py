@@ -1,4 +1,6 @@
 import asyncio
+import os
+import sys
 import time
 
 import pytest
@@ -7,6 +9,12 @@ from sfiles.base.events import Events
 from sfiles.base.settings import Settings
 from sfiles.checks.projects import commands_of
 from sfiles.checks.runner import Runner
+
+
+@pytest.fixture(autouse=True)
+def python_on_the_path(monkeypatch):
+    if sys.platform == "win32":
+        monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
 
 
 @pytest.fixture

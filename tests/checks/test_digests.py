@@ -88,6 +88,7 @@ def recorded(name):
 
 def failed_run(folder, text):
     output = Output()
+    text = text.replace("file:///shop/", f"{folder.as_uri()}/")
     output.feed(re.sub(r"(?<!\w)/shop/", f"{folder.as_posix()}/", text).encode(), last=True)
     command, verdict = Command("test", folder, (), ""), verdict_of(output, folder)
     run = Run(1, command, 0, outcome="failed", status=1, lines=len(output), verdict=verdict)

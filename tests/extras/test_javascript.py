@@ -7,17 +7,23 @@ import pytest
 
 from sfiles.base.refusal import Refusal
 from sfiles.extras import javascript
-from tests.needs import need, posix_only
+from tests.needs import UNDER_WINE, need, posix_only
 from tests.rig import write
 
 
 @pytest.fixture
-async def run(desk, tmp_path, monkeypatch):
-    """Also sees to it that no scratch folder is left."""
+def deno():
     try:
-        javascript.find_deno()
+        return javascript.find_deno()
     except Refusal:
         need("deno")
+
+
+@pytest.fixture
+async def run(deno, desk, tmp_path, monkeypatch):
+    """Also sees to it that no scratch folder is left."""
+    if UNDER_WINE:
+        pytest.skip("Deno's V8 cannot reserve its address space under Wine")
     desk.set("tools.javascript", True)
     (scratch := tmp_path / "scratch, for now").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
@@ -34,6 +40,13 @@ async def test_sums_typescript_and_scratch_files(run):
     assert await run("const a = [1, 2];\nreturn a.length") == "2"
     typed = 'const n: number = 3; await Deno.writeTextFile("a", `é${n}`);'
     assert await run(f'```ts\n{typed}\nconsole.log(Deno.readTextFileSync("a"))\n```') == "é3"
+
+
+async def test_denos_own_files_stay_far_below_the_cap(deno, tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    javascript._lay_out(folder, "1")
+    await javascript._run_in(folder, deno)
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < javascript.SCRATCH_BYTES / 10
 
 
 async def test_an_error_names_its_line_and_nothing_of_ours(run, desk):
