@@ -111,10 +111,12 @@ def _measured(folder: Path) -> Figures:
 
 async def _with_the_app(folder: Path, config: Path, figures: Figures) -> None:
     async with lifecycle.opened(DataFolder.find()) as ctx, SfilesApp(ctx).run_test() as pilot:
+        count = await asyncio.to_thread(lambda: sum(1 for _ in folder.glob("*/*")))
         ctx.texts.start()
         await pilot.pause()
-        with figures.ours.setdefault("First reading", Timings()).timing(), _peak_memory(figures):
-            figures.lags = await loop_lags(_read_all(ctx, folder))
+        with figures.ours.setdefault("First reading", Timings()).timing():
+            await asyncio.to_thread(folders.grant, ctx, folder)
+            await _all_read(ctx, count)
         figures.store = sum(path.stat().st_size for path in ctx.data.root.glob("search.db*"))
         for what, (tool, words, theirs) in QUERIES.items():
             for _ in range(ROUNDS):
@@ -129,11 +131,13 @@ async def _with_the_app(folder: Path, config: Path, figures: Figures) -> None:
                     found
                 )
                 assert ".pdf" in found and "not read yet" not in found, found
+        # In a reading of their own, as watching them takes CPU time that Recoll is not charged.
+        with _peak_memory(figures):
+            await asyncio.to_thread(ctx.texts.reindex)
+            figures.lags = await loop_lags(_all_read(ctx, count))
 
 
-async def _read_all(ctx: Context, folder: Path) -> None:
-    count = await asyncio.to_thread(lambda: sum(1 for _ in folder.glob("*/*")))
-    await asyncio.to_thread(folders.grant, ctx, folder)
+async def _all_read(ctx: Context, count: int) -> None:
     while (progress := ctx.texts.progress()).done < count:
         await asyncio.sleep(0.25)
     assert not progress.unreadable, progress

@@ -7,10 +7,13 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from threading import Thread
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from sfiles.base.processes import child_environment, python_module
 from sfiles.base.refusal import Refusal
+
+if TYPE_CHECKING:
+    import psutil
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -76,7 +79,7 @@ class _Child:
             env=child_environment(),
         )
         # On Windows the process that was started may only be a launcher, so the child says.
-        self._pid: int | None = None
+        self._server: psutil.Process | None = None
 
     def ask(self, request: bytes, seconds: float, most_memory: int) -> Any:
         # Watched from outside, as no system's own memory limit works on all the others.
@@ -114,9 +117,11 @@ class _Child:
                 pipe.close()
 
     def _exchange(self, request: bytes, answers: list[Any]) -> None:
+        import psutil
+
         assert self._process.stdin and self._process.stdout
-        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-            self._pid = self._pid or pickle.load(self._process.stdout)
+        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError, psutil.Error):
+            self._server = self._server or psutil.Process(pickle.load(self._process.stdout))
             self._process.stdin.write(request)
             self._process.stdin.flush()
             answers.append(pickle.load(self._process.stdout))
@@ -125,7 +130,7 @@ class _Child:
         import psutil
 
         try:
-            return psutil.Process(self._pid).memory_info().rss if self._pid else 0
+            return self._server.memory_info().rss if self._server else 0
         except psutil.Error:
             return 0
 
