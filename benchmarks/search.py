@@ -51,9 +51,7 @@ def main() -> None:
         texts = TextIndex(data, gate, Events())
         _compare("before the files are read", texts, folder)
         with (reading := Timings()).timing():
-            while (
-                None in texts.catch_up(survey(gate, gate.roots(), math.inf).files.values()).values()
-            ):
+            while None in texts.catch_up(survey(gate, gate.roots(), math.inf).files).values():
                 pass
         size = show_size(texts.store.file.stat().st_size)
         _compare(f"once read ({show_seconds(reading.cpu[0])}, a store of {size})", texts, folder)

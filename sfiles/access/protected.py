@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sfiles.access.paths import within
+from sfiles.access.paths import folded, within
 from sfiles.base.locations import DataFolder, lmstudio_places, real
 
 _POSIX_SYSTEM = (
@@ -21,8 +21,8 @@ _WINDOWS_SYSTEM = ("SYSTEMROOT", "PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMDA
 class Protected:
     def __init__(self, data: DataFolder) -> None:
         self._home = home = real(Path.home())
-        self._own = {real(place): "LM Studio's own" for place in lmstudio_places()}
-        self._own[data.root] = "sfiles' own data"
+        own = {real(place): "LM Studio's own folder" for place in lmstudio_places()}
+        own[data.root] = "sfiles' own data folder"
         if sys.platform == "win32":
             system = [os.environ[name] for name in _WINDOWS_SYSTEM if name in os.environ]
             ordinary, holders = [], [home.anchor + "Users"]
@@ -34,23 +34,25 @@ class Protected:
         system.append(str(library if sys.platform == "darwin" else home / "AppData"))
         ordinary += [str(library / "Mobile Documents"), str(library / "CloudStorage")]
         ordinary += [str(home), tempfile.gettempdir()]
-        places = {real(place): True for place in system}
-        places |= {real(place): False for place in ordinary}
-        self._deepest_first = sorted(places.items(), key=lambda place: -len(place[0].parts))
+        places = {real(place): "a system folder" for place in system}
+        places |= {real(place): "" for place in ordinary}
+        deepest_first = sorted(places.items(), key=lambda place: -len(place[0].parts))
+        # The first that holds a path decides. Its last name rules out most paths at once.
+        self._places = [
+            (folded(place.parts[-1]), place, why) for place, why in (*own.items(), *deepest_first)
+        ]
 
     @property
     def folders(self) -> list[Path]:
         """The roots of what is closed. Ask `why_closed` about a path: some hold open folders."""
-        return [*self._own, *(place for place, closed in self._deepest_first if closed)]
+        return [place for _, place, why in self._places if why]
 
     def why_closed(self, path: Path) -> str:
         """Completes "That is ...", or is empty for an ordinary place."""
-        for place, owner in self._own.items():
-            if within(path, place):
-                return f"{owner} folder"
-        for place, closed in self._deepest_first:
-            if within(path, place):
-                return "a system folder" if closed else ""
+        names = set(map(folded, path.parts))
+        for name, place, why in self._places:
+            if name in names and within(path, place):
+                return why
         return ""
 
     def why_not_grantable(self, folder: Path) -> str:

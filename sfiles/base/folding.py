@@ -31,7 +31,13 @@ _PLAINER = _Plainer()
 
 def folded_text(text: str) -> str:
     """Every line break stays, so that lines keep their numbers."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\xad\n", "-\n")
-        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_PLAINER), text)
-    return text.lower()
+    if text.isascii():
+        return text.lower()
+    # Most lines are ASCII even so, and those are many times quicker by themselves.
+    lines = text.replace("\xad\n", "-\n").split("\n")
+    return "\n".join([line.lower() if line.isascii() else _folded_line(line) for line in lines])
+
+
+def _folded_line(line: str) -> str:
+    line = unicodedata.normalize("NFC", line)
+    return _BEYOND_ASCII.sub(lambda run: run[0].translate(_PLAINER), line).lower()

@@ -134,11 +134,12 @@ def matching(
         row += haystack.count("\n", counted_to, found.start())
         counted_to = found.start()
         text, at = lines[row], found.start() - haystack.rfind("\n", 0, found.start()) - 1
-        if at and len(fold(text[:at])) != at:  # folding moved things: ß became ss, say
+        may_have_moved = not text.isascii() or "\\" in text  # ß became ss, say
+        if may_have_moved and len(fold(text[:at])) != at:
             at = bisect_left(range(len(text)), at, key=lambda end: len(fold(text[:end])))
         yield block.line(row, text, at)
-        spanned = found[0].count("\n", 0, -1)
-        yield from (block.line(row + more, lines[row + more]) for more in range(1, spanned + 1))
+        for more in range(row + 1, row + 1 + found[0].count("\n", 0, -1)):
+            yield block.line(more, lines[more])
         line_end = haystack.find("\n", found.end() - 1)
         found = pattern.search(haystack, line_end + 1) if line_end >= 0 else None
 

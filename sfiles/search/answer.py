@@ -47,7 +47,7 @@ def answer(
     glob: str = "",
 ) -> Hits:
     found = survey(texts.gate, folders, time.monotonic() + _SURVEY_SECONDS, glob)
-    known = texts.catch_up(found.files.values())
+    known = texts.catch_up(found.files)
     ranked = rank(texts, known, Question(words), _hinted(known, hint))
     room = min(budget, _LONGEST)
     long = [path for path, entry in known.items() if entry and entry.kind == "long"]

@@ -1,6 +1,7 @@
 """Telling the line that defines a name from those that use it, in any common language."""
 
 import re
+from functools import lru_cache
 
 _NAME = re.compile(r"(?:[^\W\d]\w*(?:\.|::))*([^\W\d]\w*)(?:\(\)?)?")
 _MODIFIERS = (
@@ -31,6 +32,10 @@ def pattern_for(name: str) -> str:
 
 
 def defines(line: str, name: str) -> bool:
-    if not name or len(line) > _LONGEST_LINE or _NOT_A_TYPE.match(line):
-        return False
-    return bool(re.match(pattern_for(name), line, re.IGNORECASE))
+    is_possible = name and len(line) <= _LONGEST_LINE
+    return bool(is_possible and not _NOT_A_TYPE.match(line) and _compiled(name).match(line))
+
+
+@lru_cache(maxsize=16)
+def _compiled(name: str) -> re.Pattern[str]:
+    return re.compile(pattern_for(name), re.IGNORECASE)

@@ -1,6 +1,8 @@
 """A search's `glob`. It only narrows the search: ripgrep's own would undo ignore rules."""
 
+import os
 import re
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
@@ -28,11 +30,14 @@ class FileFilter:
         self._wanted = [Glob(p, anywhere=True) for p in patterns if p[0] != "!"]
         self._unwanted = [Glob(p[1:], anywhere=True) for p in patterns if p[0] == "!"]
 
-    def admits(self, folder: Path, relative: str) -> bool:
-        """A pattern may start with the names of `folder` itself, but must reach below it."""
+    def inside(self, folder: Path) -> Callable[[str], bool]:
+        """A test of absolute paths. A pattern may start with the names of `folder` itself."""
         if not (self._wanted or self._unwanted):
-            return True
-        above, below = show_path(folder).split("/"), relative.split("/")
+            return lambda _: True
+        above, start = show_path(folder).split("/"), len(os.path.join(folder, ""))
+        return lambda path: self._admits(above, path[start:].replace(os.sep, "/").split("/"))
+
+    def _admits(self, above: list[str], below: list[str]) -> bool:
         if any(_fits(glob, above, below) for glob in self._unwanted):
             return False
         return not self._wanted or any(_fits(glob, above, below) for glob in self._wanted)

@@ -17,7 +17,7 @@ from sfiles.search.query import Query
 from sfiles.search.ripgrep import OutOfTime, regex_lines
 from sfiles.search.store import TextStore
 
-_BATCH_CHARACTERS = 2 * 10**6
+_BATCH_CHARACTERS = 8 * 10**6
 _BATCH_BLOCKS = 1000
 _LONGEST_KEPT = 2000
 

@@ -17,6 +17,7 @@ from sfiles.search import ripgrep
 
 _RULE_FILES = (".gitignore", ".ignore")
 IGNORE_FILES = frozenset({*_RULE_FILES, ".rgignore", ".git"})
+_SPECIAL = re.compile(r"[*?[\]{}\\]|[^ -~]")
 _MOST_REMEMBERED = 32
 _LONGEST_RULES = 10**6
 # For each walk, what it last saw and which of that was ignored.
@@ -41,27 +42,39 @@ class Walk:
         now = (hash(files), [(path, signature(path)) for path in rules])
         before, ignored = _remembered.get(self, (None, set()))
         if now != before:
-            status, listed = self.run(["--files"], deadline)
-            if status is None:
-                raise ripgrep.OutOfTime
+            listed = self.run(["--files"], deadline)
             if len(_remembered) > _MOST_REMEMBERED:
                 _remembered.clear()
             _remembered[self] = now, (ignored := set(files) - listed)
         return ignored
 
-    def run(self, arguments: Sequence[str], deadline: float) -> tuple[int | None, set[str]]:
-        """ripgrep's exit status, and the absolute paths that it printed."""
+    def run(
+        self, arguments: Sequence[str], deadline: float, only: list[str] | None = None
+    ) -> set[str]:
+        """The absolute paths that ripgrep printed. It may pass over any but `only` these."""
         # A settings file, since thousands of cloud files would not fit on a command line.
         with tempfile.TemporaryDirectory(prefix="sfiles-") as scratch:
-            config = Path(scratch, "ripgreprc")
+            config, others = Path(scratch, "ripgreprc"), Path(scratch, "others")
             config.write_text("\n".join(self._options()), encoding="utf-8")
+            if only is not None:
+                others.write_text("\n".join(self._ignoring_all_but(only)), encoding="utf-8")
+                arguments = [*arguments, f"--ignore-file={others}"]
             start = os.path.join(".", *self._below(self.folder).parts)
-            status, printed, _ = ripgrep.run(
+            _, printed, _ = ripgrep.run(
                 [*arguments, "--null", start], deadline, folder=self.root, config=str(config)
             )
         root = str(self.root)
         names = printed.decode("utf-8", "surrogateescape").split("\0")[:-1]
-        return status, {root + name[1:] for name in names}
+        return {root + name[1:] for name in names}
+
+    def _ignoring_all_but(self, paths: list[str]) -> Iterator[str]:
+        """Given as arguments, they would be read even if they were links, or binary."""
+        root = os.path.join(self.root, "")
+        names = {path[len(root) :].replace(os.sep, "/") for path in paths if path.startswith(root)}
+        yield "*"
+        while names:
+            yield from (f"!{_glob(name)}" for name in names)
+            names = {name.rpartition("/")[0] for name in names if "/" in name}
 
     def _options(self) -> Iterator[str]:
         """Ignore files count only inside the grant: one in the home folder may well say `*`."""
@@ -109,12 +122,18 @@ class Walk:
 
 def _excluding(path: Path, *, loosely: bool) -> str:
     """Shuts out just this path, or `loosely` every spelling that a disk may take for it."""
+    return f"--{'iglob' if loosely else 'glob'}=!{_glob(path.as_posix(), loosely=loosely)}"
 
-    def piece(letter: str) -> str:
+
+def _glob(path: str, *, loosely: bool = False) -> str:
+    def piece(found: re.Match[str]) -> str:
+        letter = found[0]
         if not letter.isprintable() or (loosely and not letter.isascii()):
             return "*"
-        return f"\\{letter}" if letter in "*?[]{}\\" else letter
+        return f"\\{letter}" if letter.isascii() else letter
 
-    glob = re.sub(r"(?<!\\)\*{2,}", "*", "".join(map(piece, path.as_posix())))
+    glob = _SPECIAL.sub(piece, path)
+    if "**" in glob:
+        glob = re.sub(r"(?<!\\)\*{2,}", "*", glob)
     # A line of settings loses a space at its end.
-    return f"--{'iglob' if loosely else 'glob'}=!/{re.sub(' $', '[ ]', glob)}"
+    return f"/{glob[:-1]}[ ]" if glob.endswith(" ") else f"/{glob}"

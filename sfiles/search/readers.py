@@ -19,7 +19,7 @@ from sfiles.base.isolated import TooBig, TooSlow, Worker
 from sfiles.base.processes import yield_to_others
 from sfiles.base.refusal import Refusal
 from sfiles.search.store import Entry, TextStore
-from sfiles.search.survey import File, size_of, version_of
+from sfiles.search.survey import File
 
 if TYPE_CHECKING:
     from sfiles.search.extraction import Extracted
@@ -80,7 +80,7 @@ class Readers:
 
     def add(self, files: Iterable[File], *, first: bool = False) -> None:
         """Small files go before large ones."""
-        ordered = sorted(files, key=size_of, reverse=first)
+        ordered = sorted(files, key=lambda file: file.size, reverse=first)
         with self._changed:
             for file in ordered:
                 queue = self._scans if self._store.entry(file) else self._queue
@@ -193,14 +193,13 @@ class Readers:
     ) -> None:
         from sfiles.search.extraction import Extracted
 
-        version = version_of(file)
         try:
             text = read(checked) if checked else Extracted("closed")
         except (Refusal, OSError) as fault:
             text = Extracted("unreadable", why=_why(fault))
         with self._store.lock:  # so that nothing is stored after it was to be forgotten
             if not self.stopped and (not checked or is_granted(self._gate, file.path)):
-                self._store.put(file.path, version, text)
+                self._store.put(file, text)
 
 
 def is_due(entry: Entry | None) -> bool:
@@ -217,7 +216,7 @@ def _is_small_text(file: File, checked: Checked) -> bool:
     from sfiles.reading.documents import format_for
 
     with suppress(Refusal, OSError):
-        return size_of(file) <= _SMALL and not format_for(checked)
+        return file.size <= _SMALL and not format_for(checked)
     return True  # reading it will fail as quickly
 
 

@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import time
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
@@ -20,6 +21,7 @@ from sfiles.search.query import Query
 
 BAD_RUN = 2
 # No regex matches a byte that is not UTF-8, so no match runs from one block into the next.
+# A regex that starts with a line break does take this one for the break before a first line.
 _BETWEEN_BLOCKS = b"\xff\n"
 
 
@@ -48,8 +50,8 @@ def run(
     given: bytes | None = None,
     folder: Path | None = None,
     config: str = "",
-) -> tuple[int | None, bytes, bytes]:
-    """The exit status, or None if the deadline ended it; then what it printed and logged."""
+) -> tuple[int, bytes, bytes]:
+    """The exit status, and what it printed and logged."""
     try:
         child = subprocess.Popen(
             [program(), *arguments],
@@ -66,7 +68,8 @@ def run(
             printed, logged = child.communicate(given, max(0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
             child.kill()
-            return None, *child.communicate()
+            child.communicate()
+            raise OutOfTime from None
     return child.returncode, printed, logged
 
 
@@ -84,18 +87,18 @@ def regex_lines(
         deadline,
         given=_BETWEEN_BLOCKS.join(texts),
     )
-    if status is None:
-        raise OutOfTime
     if status == BAD_RUN:
         raise _bad_regex(logged.decode("utf-8", "replace"))
-    starts = list(accumulate((text.count(b"\n") + 1 for text in texts), initial=1))
-    split = cache(lambda index: blocks[index].lines())
+    starts = list(accumulate((block.last - block.number + 2 for block in blocks), initial=1))
+    columns: dict[int, dict[int, int]] = defaultdict(dict)  # by block and row
     for place in re.finditer(rb"(?m)^(\d+):(\d+):", printed):
         index = bisect_right(starts, int(place[1])) - 1
-        row = int(place[1]) - starts[index]
-        if index < len(blocks) and row < len(lines := split(index)):
-            before = lines[row].encode("utf-8", "replace")[: int(place[2]) - 1]
-            at = len(before.decode("utf-8", "ignore"))
+        if int(place[1]) + 1 < starts[min(index + 1, len(blocks))]:  # so not between two blocks
+            columns[index].setdefault(int(place[1]) - starts[index], int(place[2]) - 1)
+    for index, rows in columns.items():
+        lines = blocks[index].text.split("\n", max(rows) + 1)
+        for row, column in rows.items():
+            at = len(lines[row].encode("utf-8", "replace")[:column].decode("utf-8", "ignore"))
             yield index, blocks[index].line(row, lines[row], at)
 
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfiles import __version__
 from sfiles.base.refusal import Refusal
-from sfiles.search.survey import File, version_of
+from sfiles.search.survey import File, Files
 
 if TYPE_CHECKING:
     from sfiles.search.extraction import Extracted, Kind, Passage
@@ -48,6 +48,9 @@ class Entry(NamedTuple):
     kind: Kind
     id: int = 0
     why: str = ""
+
+
+Known = dict[str, Entry | None]
 
 
 class TextStore:
@@ -86,9 +89,18 @@ class TextStore:
     def entry(self, file: File) -> Entry | None:
         """None if the file has not been read as it is now."""
         entry = self.entries.get(file.path)
-        return entry if entry and entry.version == version_of(file) else None
+        return entry if entry and entry.version == hash(file.stamp) else None
 
-    def put(self, path: str, version: int, text: Extracted) -> None:
+    def known(self, files: Files) -> Known:
+        """The `entry` of each, by path."""
+        find = self.entries.get
+        return {
+            path: entry if (entry := find(path)) and entry.version == hash(stamp) else None
+            for path, stamp in files.items()
+        }
+
+    def put(self, file: File, text: Extracted) -> None:
+        path, version = file.path, hash(file.stamp)
         with self.lock:
             number = 0
             with self._database() as database:

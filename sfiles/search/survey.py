@@ -6,11 +6,11 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sfiles.access.gate import Checked, Gate
 from sfiles.access.paths import folded, is_real_folder, within
@@ -23,9 +23,19 @@ if TYPE_CHECKING:
 
 HAS_CLOUD_FILES = sys.platform in ("win32", "darwin")
 
-File = os.DirEntry[str]  # which remembers its size and times
-# By absolute path. Strings, as a search handles every one and a Path is slow to make.
-Files = dict[str, File]
+# A file's two times and its size, which differ whenever it may have changed. Plain tuples, by
+# plain strings for the absolute paths: a search makes one of each for every file.
+Stamp = tuple[int, int, int]
+Files = dict[str, Stamp]
+
+
+class File(NamedTuple):
+    path: str
+    stamp: Stamp
+
+    @property
+    def size(self) -> int:
+        return self.stamp[2]
 
 
 @dataclass
@@ -52,71 +62,57 @@ def survey(gate: Gate, folders: Iterable[Checked], deadline: float, glob: str = 
             _add_named_file(whole, folder.path)
             continue
         try:
-            found = _walked(gate, folder, deadline)
+            _add_folder(whole, gate, folder, wanted.inside(folder.path), deadline)
         except OutOfTime:
             whole.complete = False
-            continue
-        if glob:
-            start = len(os.path.join(folder.path, ""))
-            for path in [*found.files, *found.unopened]:
-                if not wanted.admits(folder.path, path[start:].replace(os.sep, "/")):
-                    found.files.pop(path, None)
-                    found.unopened.pop(path, None)
-        whole.files |= found.files
-        whole.unopened |= found.unopened
-        whole.walks += found.walks
     return whole
 
 
-def version_of(file: File) -> int:
-    """Differs whenever the file may have changed."""
+def _stamp(entry: os.DirEntry[str]) -> Stamp:
     try:
-        status = file.stat(follow_symlinks=False)
+        status = entry.stat(follow_symlinks=False)
     except OSError:
-        return 0
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-
-
-def size_of(file: File) -> int:
-    try:
-        return file.stat(follow_symlinks=False).st_size
-    except OSError:
-        return 0
+        return 0, 0, 0
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _add_named_file(found: Survey, path: Path) -> None:
-    for entry in _entries(found, str(path.parent)):
+    for entry in _entries(found.unopened, str(path.parent)):
         if entry.name == path.name or (
             folded(entry.name) == folded(path.name) and _is(entry, path)
         ):
-            found.files[entry.path] = entry
+            found.files[entry.path] = _stamp(entry)
 
 
-def _is(entry: File, path: Path) -> bool:
+def _is(entry: os.DirEntry[str], path: Path) -> bool:
     with suppress(OSError):
         return os.path.samefile(entry, path)
     return False
 
 
-def _walked(gate: Gate, folder: Checked, deadline: float) -> Survey:
+def _add_folder(
+    found: Survey, gate: Gate, folder: Checked, admits: Callable[[str], bool], deadline: float
+) -> None:
     """A link is passed over: what it leads to is searched under its own name, or not at all."""
     from sfiles.search.ignoring import IGNORE_FILES, Walk
     from sfiles.search.ripgrep import OutOfTime
 
-    found, closed = Survey(), gate.closed_inside(folder.path)
+    files: dict[str, os.DirEntry[str]] = {}
+    unopened: dict[str, str] = {}
+    closed = gate.closed_inside(folder.path)
     closed_names = {folded(place.name) for place in closed}
     waiting, ignore_files, cloud = [str(folder.path)], [], []
     while waiting:
         if time.monotonic() > deadline:
             raise OutOfTime
-        for entry in _entries(found, waiting.pop()):
+        for entry in _entries(unopened, waiting.pop()):
             if entry.name in IGNORE_FILES:
                 ignore_files.append(Path(entry.path))
             if HAS_CLOUD_FILES and _is_in_the_cloud(entry):
-                found.unopened[entry.path] = "only in the cloud"
+                unopened[entry.path] = "only in the cloud"
                 cloud.append(Path(entry.path))
             elif entry.is_file(follow_symlinks=False):
-                found.files[entry.path] = entry
+                files[entry.path] = entry
             elif is_real_folder(entry):
                 name = folded(entry.name)
                 is_closed = name in closed_names and gate.hides(Path(entry.path))
@@ -124,24 +120,26 @@ def _walked(gate: Gate, folder: Checked, deadline: float) -> Survey:
                 if not (is_closed or is_skipped or name in SECRET_FOLDERS):
                     waiting.append(entry.path)
             elif not (entry.is_symlink() or entry.is_dir()):
-                found.unopened[entry.path] = "pipe or device"
+                unopened[entry.path] = "pipe or device"
     walk = Walk(folder.rule.path, folder.path, tuple(closed), tuple(cloud))
-    for path in walk.ignored(tuple(found.files), ignore_files, deadline):
-        del found.files[path]
+    for path in walk.ignored(tuple(files), ignore_files, deadline):
+        del files[path]
+    # An entry is let go at once, as it keeps all that the system said of its file.
+    found.files |= {path: _stamp(files.pop(path)) for path in list(filter(admits, files))}
+    found.unopened |= {path: reason for path, reason in unopened.items() if admits(path)}
     found.walks.append(walk)
-    return found
 
 
-def _entries(found: Survey, folder: str) -> Iterator[File]:
+def _entries(unopened: dict[str, str], folder: str) -> Iterator[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             yield from entries
     except OSError as error:
         is_blocked = error.errno == errno.EPERM  # by macOS's privacy settings
-        found.unopened[folder] = why(error) if is_blocked else "could not be read"
+        unopened[folder] = why(error) if is_blocked else "could not be read"
 
 
-def _is_in_the_cloud(entry: File) -> bool:
+def _is_in_the_cloud(entry: os.DirEntry[str]) -> bool:
     with suppress(OSError):
         return is_placeholder(entry.stat(follow_symlinks=False))
     return False

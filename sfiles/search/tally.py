@@ -55,7 +55,7 @@ class Tally:
         finder.candidates = candidates = find_candidates(texts, found, query, deadline)
         name = "" if query.regex else name_in(query.text)
         if name and len(candidates.texts) > _MOST_FILES:
-            defining = files_defining(found, name, deadline)
+            defining = files_defining(found, candidates.texts, name, deadline)
             candidates.texts.sort(key=lambda path: path not in defining)
         self._add(finder, candidates.texts, _MOST_FILES, _MOST_LINES, name)
         pages = candidates.documents
@@ -88,7 +88,7 @@ class Tally:
         for count, hits in enumerate(islice(finder.hits(paths, most_lines), most_files), 1):
             path = hits[0][0].path
             definitions = [(text, line) for text, line in hits if defines(line.text, name)]
-            ordered = list(dict.fromkeys(definitions + hits))
+            ordered = list(dict.fromkeys(definitions + hits)) if definitions else hits
             self.files.append(Counted(path, ordered, len(hits) < most_lines, bool(definitions)))
             if count == most_files:
                 self.later += paths[paths.index(path) + 1 :]

@@ -3,7 +3,6 @@
 import os
 import threading
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 
 from sfiles.access.gate import Gate
@@ -11,8 +10,8 @@ from sfiles.base.events import Events
 from sfiles.base.locations import DataFolder
 from sfiles.base.refusal import Refusal
 from sfiles.search.readers import Readers, TextProgress, is_due, is_granted
-from sfiles.search.store import Entry, TextStore
-from sfiles.search.survey import File, Files, size_of, survey
+from sfiles.search.store import Known, TextStore
+from sfiles.search.survey import File, Files, survey
 
 __all__ = ["TextIndex", "TextProgress"]
 
@@ -68,17 +67,14 @@ class TextIndex:
     def progress(self) -> TextProgress:
         return self._readers.progress()
 
-    def catch_up(self, files: Iterable[File]) -> dict[str, Entry | None]:
-        """Has these read before any others, and waits a while. Returns what is known of each."""
+    def catch_up(self, files: Files, endings: tuple[str, ...] = ("",)) -> Known:
+        """Has the files with these endings read before any others, and waits a while."""
         self.store.open()
-        entry_of, known, due = self.store.entry, {}, []
-        for file in files:
-            known[file.path] = entry = entry_of(file)
-            if is_due(entry):
-                due.append(file)
-        if due:
-            self._read(due)
-            known |= {file.path: entry_of(file) for file in due}
+        known = self.store.known(files)
+        unread = [path for path, entry in known.items() if is_due(entry)]
+        if due := {path: files[path] for path in unread if path.lower().endswith(endings)}:
+            self._read([File(*each) for each in due.items()])
+            known |= self.store.known(due)
         return known
 
     def _read(self, due: list[File]) -> None:
@@ -86,7 +82,7 @@ class TextIndex:
         is_in_background = self._keeper is not None and not self._readers.paused
         if is_in_background:
             due = [file for file in due if file.path not in self._waited_for]
-        for file in sorted(due, key=size_of)[:_MANY]:
+        for file in sorted(due, key=lambda file: file.size)[:_MANY]:
             if not self.store.entry(file):
                 self._readers.read_if_small(file)
         patience = _PATIENCE if len(due) <= _MANY else _PATIENCE_WITH_MANY
@@ -107,9 +103,9 @@ class TextIndex:
     def _round(self) -> None:
         files = survey(self.gate, self.gate.roots(), time.monotonic() + _LONGEST_SURVEY).files
         self._forget_all_but(files)
-        due = {path: file for path, file in files.items() if is_due(self.store.entry(file))}
-        self._waited_for = self._waited_for & due.keys()
-        self._readers.add(due.values())
+        due = {path for path, entry in self.store.known(files).items() if is_due(entry)}
+        self._waited_for = self._waited_for & due
+        self._readers.add(File(*each) for each in files.items() if each[0] in due)
         with self.store.lock:
             if not self._readers.stopped:
                 self._events.publish("index")

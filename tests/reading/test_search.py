@@ -160,7 +160,7 @@ def test_closed_places_are_not_read_and_leave_no_trace(put, shop, home, denied):
         put(f"{folder}/broken.pdf", "%PDF-")
     put(".env", "needle")
     found = survey(gate, [root], time.monotonic() + 60)
-    assert {file.name for file in found.files.values()} == {".gitignore", ".env"}
+    assert set(map(os.path.basename, found.files)) == {".gitignore", ".env"}
     put(".env.local", "needle\n" * 100)
     assert search(texts, [root], query, 8000) == before
     gate.rules.put(Rule((again := put(f"{denied}/open/b.txt", "needle")).parent))

@@ -6,6 +6,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from sfiles.search.regex_words import required_words
 from tests.needs import need
 from tests.reading.samples import docx, numbered, paragraph, pdf
 from tests.rig import opened_desk, write
@@ -132,3 +133,35 @@ async def test_a_photos_words_are_found_and_marked(desk, shop, monkeypatch):
     write(shop / "photo.png", packed.getvalue())
     reply = await desk.call("search_in_files", text="tenant")
     assert "recognised text" in reply and "The tenant pays rent" in reply
+
+
+@pytest.mark.parametrize(
+    ("regex", "words"),
+    [
+        (r"def \w+_cache\(", ["_cache("]),
+        (r"colou?red|gre+y tones", ["colo", "y tones"]),
+        (r"(?i)(walrus|seal)? pup{0,2}ies\b", ["ies"]),
+        (r"\x41bc\p{Greek}\u0041[]abcd]\d{3,100}", []),
+        (r"[[:alpha:]abcdef]", []),
+        (r"(?x) wal rus # remark", []),
+        (r"walrus|\d+", []),
+    ],
+)
+def test_only_the_words_that_a_regex_needs_rule_files_out(regex, words):
+    assert required_words(regex) == words
+
+
+async def test_the_store_rules_out_no_file_that_matches(desk, shop, monkeypatch):
+    monkeypatch.setattr("sfiles.search.candidates._FEW_FILES", 0)
+    for number in range(4):
+        write(shop / f"{number}.txt", "nothing here")
+    write(shop / "[id] é" / "a.py", "def lru_cache(size): that was the begin-\nning\n")
+    write(shop / "b.py", "lru_cache, hat was begun")
+    await desk.call("search", words="anything")
+    for text in ("_cache(", "ache(", "(siz", "hat was the", "at was the beginn", ": that w"):
+        reply = await desk.call("search_in_files", text=text)
+        assert "a.py" in reply and "b.py" not in reply, text
+    reply = await desk.call("search_in_files", text=r"def \w+_cache\(|zebra", regex=True)
+    assert "a.py" in reply and "b.py" not in reply
+    write(shop / "0.txt", "def new_cache():")
+    assert "0.txt" in await desk.call("search_in_files", text=r"def \w+_cache\(", regex=True)
