@@ -3,12 +3,14 @@
 import asyncio
 import json
 from collections.abc import Iterator
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sfiles.base.display import one_line, shortened, show_size
 from sfiles.base.locations import lmstudio_home
 from sfiles.base.refusal import Refusal
+
+if TYPE_CHECKING:
+    from httpx2 import AsyncClient
 
 _LARGEST_ANSWER = 5_000_000
 _OFF = "LM Studio's server is off"
@@ -36,15 +38,15 @@ async def loaded_model(seconds: float = 2.0) -> LoadedModel:
     No call says which model sent it, so of several this is the one with the least context.
     """
     port = _port()
-    await asyncio.to_thread(import_module, "httpx2")  # Its loading is not the server's slowness.
+    client = await asyncio.to_thread(_client)  # Its loading is not the server's slowness.
     try:
-        async with asyncio.timeout(seconds):
+        async with client, asyncio.timeout(seconds):
             # Before 0.4 there is only the older route, and an unknown one gives an error as JSON.
-            answer = await _get(port, "/api/v1/models")
+            answer = await _get(client, port, "/api/v1/models")
             if "models" in answer:
                 models = list(_models(answer["models"]))
             else:
-                models = list(_older_models((await _get(port, "/api/v0/models"))["data"]))
+                models = list(_older_models((await _get(client, port, "/api/v0/models"))["data"]))
     except TimeoutError:
         raise Slow("LM Studio's server is slow to answer") from None
     except (ValueError, LookupError, TypeError, RecursionError):
@@ -65,16 +67,19 @@ def _port() -> int:
     return port
 
 
-async def _get(port: int, route: str) -> Any:
+def _client() -> "AsyncClient":
+    """No proxy and no redirect is followed. Plain HTTP needs no certificates loaded."""
+    import httpx2
+
+    return httpx2.AsyncClient(trust_env=False, verify=False)
+
+
+async def _get(client: "AsyncClient", port: int, route: str) -> Any:
     import httpx2
 
     body = bytearray()
     try:
-        # No proxy and no redirect is followed. Plain HTTP needs no certificates loaded.
-        async with (
-            httpx2.AsyncClient(trust_env=False, verify=False) as client,
-            client.stream("GET", f"http://127.0.0.1:{port}{route}") as response,
-        ):
+        async with client.stream("GET", f"http://127.0.0.1:{port}{route}") as response:
             if response.status_code in (401, 403):
                 raise Refusal("LM Studio's server requires authentication")
             if response.status_code != 200:
