@@ -8,7 +8,7 @@ from typing import Any
 
 from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.encoding import decode
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 from sfiles.base.regex import lazy_regex
 
 _UP_TO_A_VALUE = lazy_regex(r"(?m)^[^\"'\n]+")
@@ -68,12 +68,10 @@ def toml_value(value: object) -> Any:
 
 def write_toml(path: Path, text: str, backup: Path | None = None) -> None:
     """`backup` gets the file as it was, if it has comments and no backup yet."""
-    try:
+    with refusing_with(f"{path} cannot be written"):
         if backup and path.exists() and not backup.exists() and b"#" in (old := path.read_bytes()):
             write_atomically(backup, old)
         write_atomically(path, (text.strip("\n") + "\n").encode("utf-8"))
-    except OSError as error:
-        raise Refusal(f"{path} cannot be written: {why(error)}.") from error
 
 
 def unused_name(path: Path) -> Path:

@@ -2,6 +2,8 @@
 
 import errno
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _BLOCKED_BY_MACOS = (
     "macOS blocks it. Unless the file is locked, allow your terminal app in System Settings >"
@@ -29,6 +31,15 @@ def why(error: OSError) -> str:
     if error.errno == errno.EPERM and sys.platform == "darwin":  # A file's mode gives EACCES.
         return f"{words}: {_BLOCKED_BY_MACOS}"
     return words
+
+
+@contextmanager
+def refusing_with(what_failed: str, next_step: str = "") -> Iterator[None]:
+    """Makes an OSError a refusal, such as "a.txt cannot be read: Permission denied."."""
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"{what_failed}: {why(error)}.", next_step) from error
 
 
 def reason_of(fault: Refusal | OSError) -> str:

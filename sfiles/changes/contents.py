@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sfiles.base.app_files import write_atomically
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 from sfiles.changes.disk import sync_folder
 from sfiles.changes.steps import content_at, content_of, digest_of
 
@@ -19,13 +19,11 @@ class Contents:
     def keep(self, data: bytes) -> str:
         """The bytes are on the disk before any record names them."""
         content = content_of(data)
-        try:
+        with refusing_with("sfiles cannot write its records"):
             if content_at(file := self._folder / content.digest) != content:
                 self._folder.mkdir(exist_ok=True)
                 write_atomically(file, data)
                 sync_folder(self._folder)
-        except OSError as error:
-            raise Refusal(f"sfiles cannot write its records: {why(error)}.") from error
         return content.digest
 
     def fetch(self, digest: str) -> bytes:

@@ -23,7 +23,7 @@ from sfiles.base.display import counted, show_path, show_size, visible
 from sfiles.base.isolated import run_isolated
 from sfiles.base.locations import DataFolder, lmstudio_home
 from sfiles.base.processes import python_module
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with
 from sfiles.base.settings import load_settings
 from sfiles.cli import shell
 from sfiles.control import messages
@@ -87,10 +87,8 @@ def _status(data: DataFolder) -> dict[str, Any]:
 
 
 def _data_folder(data: DataFolder) -> str:
-    try:
+    with refusing_with(f"{data.root} cannot be made", "Set SFILES_HOME."):
         data.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"{data.root} cannot be made: {why(error)}.", "Set SFILES_HOME.") from error
     if sys.platform != "win32" and stat.S_IMODE(data.root.stat().st_mode) & 0o077:
         raise Refusal(f"Others can read {data.root}.", "Start sfiles, or chmod it to 700.")
     if (free := shutil.disk_usage(data.root).free) < _LITTLE_SPACE:

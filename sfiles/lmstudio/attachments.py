@@ -21,7 +21,7 @@ from sfiles.base.display import one_line, show_path, visible
 from sfiles.base.durable import retry_while_held, sync
 from sfiles.base.events import Clock
 from sfiles.base.locations import lmstudio_home, real
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with
 from sfiles.base.regex import lazy_regex
 
 _RECENT = 24 * 3600
@@ -99,7 +99,7 @@ def copy_into(source: Path, name: str, folder: Path) -> Path:
     """Returns the copy, which may be an earlier one with the same name and bytes."""
     wanted = folder / safe_name(name)
     _refuse_secret(wanted.name, source, source, real(source))
-    try:
+    with refusing_with(f"{wanted.name} cannot be copied to {show_path(folder)}"):
         status = source.stat()
         if not stat.S_ISREG(status.st_mode):
             raise Refusal(f"{wanted.name} is not a regular file, so it was not copied.")
@@ -115,10 +115,6 @@ def copy_into(source: Path, name: str, folder: Path) -> Path:
             filecmp.clear_cache()
             if not target.is_symlink() and filecmp.cmp(source, target, shallow=False):
                 break
-    except OSError as error:
-        raise Refusal(
-            f"{wanted.name} cannot be copied to {show_path(folder)}: {why(error)}."
-        ) from error
     return target
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.locations import DataFolder, lmstudio_home
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 
 _SOURCE = Path(__file__).with_name("chat_plugin")
 _SECONDS = 300  # LM Studio downloads the SDK meanwhile.
@@ -16,7 +16,7 @@ _SECONDS = 300  # LM Studio downloads the SDK meanwhile.
 def prepare(data: DataFolder) -> Path:
     """A copy of the plugin that knows where the data folder is: its process may get no HOME."""
     folder = data / "chat-plugin"
-    try:
+    with refusing_with(f"{folder} cannot be written"):
         data.create()
         # File by file, since copytree would copy a read-only install's permissions too.
         for source in filter(Path.is_file, _SOURCE.rglob("*")):
@@ -25,8 +25,6 @@ def prepare(data: DataFolder) -> Path:
             shutil.copyfile(source, copy)
         place = json.dumps({"dataFolder": str(data.root)})
         (folder / "src" / "place.json").write_text(place, encoding="ascii")
-    except OSError as error:
-        raise Refusal(f"{folder} cannot be written: {why(error)}.") from error
     return folder
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sfiles.base.display import shortened, visible
 from sfiles.base.locations import lmstudio_home
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import refusing_with
 from sfiles.base.regex import lazy_regex
 from sfiles.lmstudio.plugins import Plugin
 
@@ -64,9 +64,7 @@ def _todays_files(now: float) -> list[Path]:
 
 
 def _tail(file: Path, size: int) -> bytes:
-    try:
-        with file.open("rb") as log:
-            log.seek(max(0, os.fstat(log.fileno()).st_size - size))
-            return log.read(size)
-    except OSError as error:
-        raise Refusal(f"LM Studio's log cannot be read: {why(error)}.", "Tell the user.") from error
+    failure = "LM Studio's log cannot be read"
+    with refusing_with(failure, "Tell the user."), file.open("rb") as log:
+        log.seek(max(0, os.fstat(log.fileno()).st_size - size))
+        return log.read(size)

@@ -11,7 +11,7 @@ from sfiles.base.display import show_path
 from sfiles.base.endpoint import running_url, token
 from sfiles.base.locations import DataFolder, lmstudio_home, real
 from sfiles.base.processes import python_module
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 from sfiles.base.settings import load_settings
 
 NAME, SERVERS = "sfiles", "mcpServers"
@@ -68,15 +68,13 @@ def save(file: Path, config: dict[str, Any], original: bytes) -> Path | None:
     """Returns the backup of `original`, unless that was empty."""
     backup = None
     text = json.dumps(config, indent=2, ensure_ascii=False) + "\n"
-    try:
+    with refusing_with(f"{show_path(file)} cannot be written"):
         file.parent.mkdir(parents=True, exist_ok=True)
         if original:
             moment = time.strftime("%Y%m%d-%H%M%S")
             backup = unused_name(file.with_name(f"{file.name}.{moment}.bak"))
             write_atomically(backup, original)
         write_atomically(file, text.encode("utf-8", "backslashreplace"))
-    except OSError as error:
-        raise Refusal(f"{show_path(file)} cannot be written: {why(error)}.") from error
     return backup
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from sfiles.base.app_files import unused_name, write_atomically
 from sfiles.base.display import show_path
 from sfiles.base.locations import DataFolder, lmstudio_home
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import refusing_with
 
 NAME = "sfiles"
 _PROMPT_KEY = "llm.prediction.systemPrompt"
@@ -25,15 +25,13 @@ def location() -> Path:
 def install(data: DataFolder, prompt: str) -> Path | None:
     """Returns the backup, if the preset held something that sfiles did not write."""
     file, backup = location(), None
-    try:
+    with refusing_with(f"{show_path(file)} cannot be written"):
         data.create()
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.exists() and not is_ours(data):
             backup = unused_name(file.with_suffix(".bak"))
             write_atomically(backup, file.read_bytes())
         _write(data, _load() or _empty(), prompt)
-    except OSError as error:
-        raise Refusal(f"{show_path(file)} cannot be written: {why(error)}.") from error
     return backup
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from sfiles.base.app_files import write_atomically
 from sfiles.base.events import Clock
 from sfiles.base.locations import DataFolder
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 from sfiles.base.store import Store
 
 LIFETIME = 30 * 24 * 3600
@@ -115,7 +115,7 @@ class Fingerprints(Checker):
 
         if not (found := details(text)):
             return
-        try:
+        with refusing_with("sfiles cannot write its records", "Tell the user."):
             digest = _hasher(self._key() or self._new_key())
             by_kind: dict[str, list[bytes]] = {}
             for normal_form, kind in found.items():
@@ -127,10 +127,6 @@ class Fingerprints(Checker):
             )
             with open(self._log, "ab", opener=_owner_only) as log:
                 log.write(lines.encode("ascii"))
-        except OSError as error:
-            raise Refusal(
-                f"sfiles cannot write its records: {why(error)}.", "Tell the user."
-            ) from error
 
     def clear(self) -> None:
         self._empty_log()

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from sfiles.base.display import one_line
 from sfiles.base.processes import child_environment
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with
 from sfiles.privacy.messages import (
     Outgoing,
     as_line,
@@ -51,18 +51,16 @@ def relay(command: Sequence[str], check: Judge, ask: Judge | None = None) -> int
 def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
     # Left to itself, Windows finds only .exe files, and `npx` is `npx.cmd`.
     program = shutil.which(command[0]) or command[0]
-    try:
+    with refusing_with(
+        f"{one_line(command[0])} cannot be started",
+        "Write its full path: LM Studio's PATH may be shorter than yours.",
+    ):
         return subprocess.Popen(
             [program, *command[1:]],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=child_environment(),
         )
-    except OSError as error:
-        raise Refusal(
-            f"{one_line(command[0])} cannot be started: {why(error)}.",
-            "Write its full path: LM Studio's PATH may be shorter than yours.",
-        ) from error
 
 
 class _Outlet:

@@ -8,7 +8,7 @@ from sfiles.access.gate import Checked
 from sfiles.base.display import show_size
 from sfiles.base.encoding import Encoding, NotText, detect_file
 from sfiles.base.isolated import TooBig, TooSlow, run_isolated
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with
 from sfiles.documents import delimited
 from sfiles.documents.document import Unreadable
 from sfiles.reading.documents import TABLE_NOTICE, format_for, read_document
@@ -26,7 +26,7 @@ def read_file(
     wanted = Wanted.parse(lines, containing)
     pages = pages.strip().lower()
     notices = [TABLE_NOTICE] if file.path.suffix.lower() in delimited.SUFFIXES else []
-    try:
+    with refusing_with(f"{file} cannot be read", "Tell the user."):
         found = format_for(file)
         if found and not (found.is_text and _wants_source(pages, containing)):
             try:
@@ -36,8 +36,6 @@ def read_file(
                     raise
                 notices.append(f"This is its source, not the {found.kind}. {refusal.reason}")
         return Reading(page(_plain(file, pages, budget, notices), wanted, budget))
-    except OSError as error:
-        raise Refusal(f"{file} cannot be read: {why(error)}.", "Tell the user.") from error
 
 
 def _wants_source(pages: str, containing: str) -> bool:

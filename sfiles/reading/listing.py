@@ -12,7 +12,7 @@ from sfiles.access.paths import folded
 from sfiles.access.secrets import is_secret
 from sfiles.base.display import counted, one_line, shortened, show_path, show_size, show_time
 from sfiles.base.encoding import NotText, detect
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with, why
 from sfiles.base.skipped import GENERATED_FOLDERS, SKIPPED_FOLDERS, is_placeholder
 from sfiles.documents.formats import format_of
 from sfiles.reading.wording import joined, short_path
@@ -26,12 +26,10 @@ Entry = os.DirEntry[str]
 
 def list_folder(gate: Gate, folder: Checked, budget: int) -> str:
     name = short_path(folder.path, budget // 4)
-    try:
+    with refusing_with(f"{folder} cannot be read", "Tell the user."):
         if not folder.path.is_dir():
             return f"{name}: {_about_file(folder)}"
         entries = _entries(gate, folder.path)
-    except OSError as error:
-        raise Refusal(f"{folder} cannot be read: {why(error)}.", "Tell the user.") from error
     if not entries:
         return f"{name} is an empty folder."
     folders = sum(map(_is_folder, entries))

@@ -19,7 +19,7 @@ from sfiles.actions.requests import Request, Requests
 from sfiles.base.display import one_line, show_path
 from sfiles.base.events import Clock, Events
 from sfiles.base.locations import real
-from sfiles.base.refusal import Refusal, why
+from sfiles.base.refusal import Refusal, refusing_with
 from sfiles.changes.autoapply import DEFAULT_SECONDS, AutoApply
 from sfiles.changes.queue import Queue
 
@@ -205,10 +205,8 @@ def _make(parts: Uses, folder: Path) -> None:
     """Unless it could not be granted afterwards."""
     if parts.gate.protected.why_not_grantable(folder) or is_secret(folder):
         return
-    try:
+    with refusing_with(f"{show_path(folder)} cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"{show_path(folder)} cannot be made: {why(error)}.") from error
 
 
 def _rule_for(parts: Uses, folder: Path) -> Rule:
