@@ -6,7 +6,7 @@ import pytest
 
 from sfiles.access.rules import Rule
 from sfiles.index.visibility import Visibility
-from tests.needs import UNDER_WINE, posix_only
+from tests.needs import posix_only, wine_hides_dot_folders
 
 
 def test_skipped_folders_are_neither_found_nor_stored(names, gate, home):
@@ -115,7 +115,7 @@ def test_odd_names_survive(names, home):
     assert names.index.progress().names == 9
 
 
-@pytest.mark.skipif(UNDER_WINE, reason="Wine marks every dot folder as hidden")
+@wine_hides_dot_folders
 def test_dot_folders_are_indexed_only_while_granted(names, gate, shop):
     workflow = "code/shop/.github/workflows/ci.yml"
     names.build(workflow, "code/shop/.git/ci.yml", "code/shop/.ssh/ci.yml", "a/.tool/ci.yml")

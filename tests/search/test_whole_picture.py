@@ -3,6 +3,7 @@
 import pytest
 
 from sfiles.search.definitions import defines
+from tests.needs import wine_hides_dot_folders
 from tests.rig import write
 
 
@@ -42,6 +43,7 @@ async def test_a_named_folder_is_searched_though_git_ignores_it(desk, shop, rule
         assert "1|needle" in await desk.call("search_in_files", text="needle", folder=folder)
 
 
+@wine_hides_dot_folders
 async def test_a_dot_folder_is_found_by_name_and_by_content(desk, shop):
     write(shop / ".github" / "workflows" / "ci.yml", "needle")
     assert "ci.yml" in await desk.call("find_files", query=".github/workflows/*.yml")
