@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from sfiles.base.common_words import common_among
 from sfiles.base.patterns import UNSPACED
 from sfiles.reading.lines import unescaped
-from sfiles.search.common_words import common_among
 from sfiles.search.definitions import defines, name_in
 from sfiles.search.tokens import plain
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sfiles.access.gate import Gate
 from sfiles.actions.model.call import Call, Forward, Reply, fitting, whole_number
+from sfiles.base.common_words import telling_words
 from sfiles.base.display import one_line, show_path, show_time
 from sfiles.changes.seen import Seen
 from sfiles.index.hits import Found
@@ -13,7 +14,6 @@ from sfiles.index.names import NameIndex
 from sfiles.reading.wording import NOW_ANSWER, joined
 from sfiles.search import exact
 from sfiles.search.answer import Hits, answer
-from sfiles.search.common_words import telling_words
 from sfiles.search.query import Query
 from sfiles.search.texts import TextIndex
 
