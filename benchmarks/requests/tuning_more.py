@@ -218,7 +218,7 @@ TASKS = [
         "ask-yes",
         "Is milk on my shopping list?",
         {"shopping.txt": "bread\nmilk\ncoffee\n"},
-        answer=(r"\byes\b|milk is",),
+        answer=(r"\byes\b|milk is on|has milk",),
     ),
     Task(
         "ask-function",

@@ -27,6 +27,7 @@ _MOST_NAMES = 12
 _NAME = re.compile(
     r"(?<![\w~:/\\.-])[\w~:/\\.-]*\.[A-Za-z]\w{0,11}(?![\w/\\])|\b(?:\w+file|README|LICENSE)\b"
 )
+_CALLED = re.compile(r"(?i)\b(?:my|our|(?:in|to|on|off|from) the) (?=([\w -]{3,40}))")
 # Words that a model adds to the name of any file.
 _GENERAL_WORDS = frozenset({"my", "the", "file", "list", "data", "notes", "config", "settings"})
 _PLACEHOLDER = re.compile(
@@ -88,6 +89,19 @@ def named_in(gate: Gate, words: str) -> list[Checked]:
         with suppress(Refusal):
             files.append(_first_meant(gate, [name.lstrip("\"'`(") for name in spellings], known))
     return list(dict.fromkeys(filter(None, files)))
+
+
+def called_in(gate: Gate, words: str) -> list[Checked]:
+    """The one granted file that a sentence calls by what it is: `my shopping list`."""
+    if not (phrases := [words_of(phrase)[:3] for phrase in _CALLED.findall(words)[:_MOST_NAMES]]):
+        return []
+    starts = tuple(word[:3] for phrase in phrases for word in phrase)
+    fits = []
+    for path in islice(_walk(gate), _MOST_WALKED):
+        name = set(words_of(path.stem)) if path.name.lower().startswith(starts) else set()
+        if name - _GENERAL_WORDS and any(shared_words(name, said) == name for said in phrases):
+            fits += [file] if (file := gate.passes(path)) and file.path.is_file() else []
+    return fits if len(fits) == 1 else []
 
 
 def place_for_new(gate: Gate, typed: str) -> Path | None:

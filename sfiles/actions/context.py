@@ -44,6 +44,7 @@ from sfiles.privacy.fingerprints import Fingerprints
 from sfiles.search.texts import TextIndex
 
 if TYPE_CHECKING:
+    from sfiles.actions.model.conversation import Conversation
     from sfiles.actions.model.plain_edits import Editor
     from sfiles.actions.model.understanding import Interpreter
     from sfiles.actions.model_watch import ModelWatch
@@ -121,7 +122,13 @@ class Context:
             gate, queue, self.staging, self.applier, runs, auto, self.memory, events
         )
 
-    # These keep no state, and the first frame need not wait for their modules.
+    # The first frame need not wait for the modules of these.
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        from sfiles.actions.model.conversation import Conversation
+
+        return Conversation(self.clock)
 
     @cached_property
     def outgoing(self) -> Outgoing:

@@ -21,4 +21,6 @@ def shared_words(words: Iterable[str], others: Sequence[str]) -> set[str]:
 
 def _is_same(word: str, other: str) -> bool:
     short, long = sorted((word, other), key=len)
+    if long.endswith("ing") and short == f"{long[:-3]}e":  # `bake`, `baking`
+        return True
     return short == long or bool(long.startswith(short) and _ENDING.fullmatch(long[len(short) :]))

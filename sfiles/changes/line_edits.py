@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import words_of
+from sfiles.changes.reasons import line_described
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
 from sfiles.changes.rows import as_row
 from sfiles.changes.setting_lines import FILLED_LINE
@@ -20,7 +21,11 @@ _START = re.compile(
     r"(?:top|start|beginning|first|0|anfang|oben|d[ée]but|haut|inicio|principio|inizio)\b.*"
 )
 _END = re.compile(r"(?i)(?:at |to )?(?:the )?(?:very )?(?:end|bottom|last|append|none|-1|$).*")
-_SIDE = re.compile(r"(?i)(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)")
+_SIDE = re.compile(
+    r"(?i)\b(?:right |just )?(before|above|after|below|under)\b:? *(?:the line )?(.*)"
+)
+_IN_SECTION = re.compile(r"(?i)\b(?:in|to) (?:the )?(\S+(?: \S+)?) (?:section|heading)\b")
+_AT_TOP = re.compile(r"(?i)\b(?:(?:at|to) the (?:very )?(?:top|start|beginning)|first line)\b")
 _EDGE = re.compile(r"(?i)(?:the )?(?:very )?(first|last)(?: (?:line|row|item|entry|one))?")
 _NUMBER = re.compile(r"(?<!\d)\d++(?:[.:/-]\d+)+")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
@@ -41,7 +46,7 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
         added, warning = as_row(text, added)
     if is_json and text.lstrip().startswith("{"):
         added = _as_member(added)
-    where = _with_reason(lines, where.strip(), why, added)
+    where = _with_reason(lines, file.name, where.strip(), why, added)
     if _END.fullmatch(where):
         lines = list(takewhile(lambda line: not _MARGIN.fullmatch(line[0]), lines)) or lines
     neighbour, is_before = _neighbour(lines, where, is_json)
@@ -173,21 +178,36 @@ def _stays_first(line: str, file: PurePath) -> bool:
     return is_heading or line.startswith(("#!", "<?xml"))
 
 
-def _with_reason(lines: list[Line], where: str, why: str, added: str) -> str:
-    """A model may send `end` or a bare `after`, and name the real place in its reason."""
+def _with_reason(lines: list[Line], name: str, where: str, why: str, added: str) -> str:
+    """A model may send `end`, `start` or a bare `after`, and have the real place in its reason."""
     side = _SIDE.fullmatch(where)
     is_bare = bool(side and not side[2])
-    if not (is_bare or _END.fullmatch(where)):
+    if not (is_bare or _END.fullmatch(where) or _START.fullmatch(where)):
         return where
-    placed = _SIDE.search(why)
-    said = set(words_of(placed[2] if placed else why if is_bare else ""))
-    named = [line[0] for line in lines if set() < set(words_of(line[0])) <= said]
-    named = [line for line in named if _bare(line) != _bare(added)]
-    if len(named) == 1 and (given := placed or side):
-        return f"{given[1]} {named[0].strip()}"
+    others = [line[0] for line in lines if _bare(line[0]) != _bare(added)]
+    # The user's own words come last, and count most. The new line's words name no place.
+    for said in reversed(re.sub(f"(?i){re.escape(_bare(added))}", "", why).split("\n")):
+        said = said.replace(name, "")
+        if placed := _SIDE.search(said) or (side if is_bare else None):
+            if line := _line_named(others, placed[2] or said):
+                return f"{placed[1]} {line.strip()}"
+        elif section := _IN_SECTION.search(said):
+            if line := _line_named(list(filter(_HEADING.fullmatch, others)), section[1]):
+                return f"under {line.strip()}"
+        elif _AT_TOP.search(said):
+            return "start"
     if is_bare:
         raise Unclear("where names no line.", why or added, "add_line")
     return where
+
+
+def _line_named(lines: list[str], words: str) -> str:
+    said = set(words_of(words))
+    whole = [line for line in lines if set() < set(words_of(line)) <= said]
+    if len(whole) == 1:
+        return whole[0]
+    index = line_described(whole or lines, words)
+    return "" if index is None else (whole or lines)[index]
 
 
 def _with_same_label(lines: list[Line], added: str) -> Line | None:

@@ -1,14 +1,22 @@
-"""Which of several places an edit means, when the model says so only in its reason."""
+"""Which of several places an edit means, when only its reason says so.
+
+A reason is the model's `why` and, where the chat plugin passed it on, the user's own message.
+"""
 
 import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from sfiles.base.common_words import common_among
 from sfiles.base.words import shared_words, words_of
 from sfiles.changes.headings import names_of_lines
 
 _MOST_PLACES = 50
 _LABEL = re.compile(r"\W*(\w[\w .'-]{0,40}?)\W{0,3}[:=]")
+# They say what to do, and not where.
+_IDLE_WORDS = frozenset(
+    words_of("add change correct edit fix line make new not now put replace set update value")
+)
 
 
 def place_named(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
@@ -29,3 +37,33 @@ def place_named(text: str, file: PurePath, offsets: Sequence[int], why: str) -> 
     shared = set.intersection(*names)
     named = [index for index, own in enumerate(names) if any(map(is_said, own - shared))]
     return named[0] if len(named) == 1 else None
+
+
+def place_described(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
+    """As `place_named`, or else by any word of its line: `the eggs` for `- 2 eggs`."""
+    if len(offsets) > _MOST_PLACES:
+        return None
+    if (index := place_named(text, file, offsets, why)) is not None:
+        return index
+    return line_described([line_at(text, offset) for offset in offsets], why.replace(file.name, ""))
+
+
+def line_described(lines: Sequence[str], words: str) -> int | None:
+    """The index of the line that has every one of the words which any of them has."""
+    said = telling(words)
+    shared = [shared_words(said, words_of(line)) for line in lines]
+    found = set[str]().union(*shared)
+    fits = [index for index, own in enumerate(shared) if own and own == found]
+    return fits[0] if len(fits) == 1 else None
+
+
+def telling(text: str) -> list[str]:
+    """The words that could tell one line from another. Numbers are more often the new value."""
+    words = words_of(text)
+    idle = common_among(words) | _IDLE_WORDS
+    return [word for word in words if word not in idle and not word.isdigit()]
+
+
+def line_at(text: str, offset: int) -> str:
+    end = text.find("\n", offset)
+    return text[text.rfind("\n", 0, offset) + 1 : end if end >= 0 else None]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sfiles.base.refusal import Refusal
 
+CALL_NOW = "Do not talk to the user yet. Return the JSON function call for it, and no words."
 _QUESTIONS = {
     "edit_file": "which line must change, and to what?",
     "set_value": "what is the full name of the one that is meant?",
@@ -14,10 +15,7 @@ _QUESTIONS = {
 
 def next_call(tool: str) -> str:
     """The wording is measured: told only to try again, a small model passes that on to the user."""
-    return (
-        f"Step 2 of 2: {_QUESTIONS[tool]} Do not talk to the user yet."
-        f" Return the JSON function call for {tool}, and no words."
-    )
+    return f"Step 2 of 2: {_QUESTIONS[tool]} {CALL_NOW.replace(' it,', f' {tool},')}"
 
 
 class Unclear(Refusal):

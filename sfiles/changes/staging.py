@@ -18,6 +18,7 @@ from sfiles.changes.workspace import Sides, Workspace, are_unchanged
 
 _KEPT_WORKSPACES = 8
 _MOST_RIVALS = 5
+_MAKE_CONTENT = (Phase.COPIES, Phase.CONTENTS)
 _DRAFT = 2**62  # stands for the number that a draft does not have yet
 
 
@@ -57,7 +58,7 @@ class Staging:
     def writing(self, *paths: Path) -> list[Proposal]:
         """The waiting changes to these files' content, with those that they build on."""
         touching = self._touching(frozenset(paths))
-        return self.with_parents([p for p in touching if p.change.phase == Phase.CONTENTS])
+        return self.with_parents([p for p in touching if p.change.phase in _MAKE_CONTENT])
 
     def with_parents(self, proposals: Iterable[Proposal]) -> list[Proposal]:
         numbers = set[int]().union(*((p.number, *p.parents) for p in proposals))

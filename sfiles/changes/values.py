@@ -3,16 +3,18 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
-from sfiles.changes.reasons import place_named
+from sfiles.changes.line_edits import add_line
+from sfiles.changes.reasons import place_named, telling
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import Setting, settings_in
 
 _PROSE = (".txt", ".md", ".markdown", ".rst", ".docx", ".rtf")
+_SETTINGS_FILES = (".toml", ".ini", ".cfg", ".conf", ".properties", ".yaml", ".yml")
 _QUOTES_TEXT = (".json", ".toml", ".py", ".js", ".ts", ".mjs", ".jsx", ".tsx")
 _IDLE_WORDS = frozenset(["the", "of", "for", "my", "s", "is", "use", "enable", "enabled"]) | {
     *("setting", "settings", "value", "option", "config")
@@ -50,10 +52,13 @@ def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -
         return ticked
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
     if not (fits := _best_fits(settings, name, file)):
-        return _number_beside(text, name, value.strip())
+        return _number_beside(text, name, value.strip()) or _added(text, file, name, value, why)
     starts = [fit.setting.start for fit in fits]
     if len(fits) > 1 and (index := place_named(text, file, starts, why)) is not None:
         fits = [fits[index]]
+    # Of `timeout=10` and `timeout=timeout`, only the first has a value to set.
+    if len(real := [fit for fit in fits if not _is_passed_on(text, fit.setting)]) == 1:
+        fits = real
     if len(fits) > 1:
         reason = f"{_shown(name)} could be {_names(fit.setting for fit in fits)}."
         is_told_apart = len({fit.setting.name for fit in fits}) > 1
@@ -69,6 +74,10 @@ def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -
         warning = f"The file has no {_shown(name)}, so {setting.name} is set."
     note = f"{setting.name}: {_shown(old)} becomes {_shown(new)}."
     return replacing(text, setting.start, setting.end, new, note, warning)
+
+
+def _is_passed_on(text: str, setting: Setting) -> bool:
+    return text[setting.start : setting.end] == setting.key
 
 
 def _best_fits(settings: list[Setting], name: str, file: PurePath) -> list[_Fit]:
@@ -114,7 +123,7 @@ def _ticked(text: str, name: str, value: str) -> Replacement | None:
     return replacing(text, *fits[0].span(1), "x")
 
 
-def _number_beside(text: str, name: str, value: str) -> Replacement:
+def _number_beside(text: str, name: str, value: str) -> Replacement | None:
     """For a count that stands before its name, as in `2 eggs`."""
     counted = rf"(?im)^[^\w\n]*+((?>{_NUMBER.pattern}))(?: ?\w+)? {re.escape(name)}\b"
     found = list(re.finditer(counted, text))
@@ -122,7 +131,22 @@ def _number_beside(text: str, name: str, value: str) -> Replacement:
         if value == found[0][1]:
             raise AlreadySo(f"{_shown(name)} is already {value}.")
         return replacing(text, *found[0].span(1), value)
-    raise _no_setting(name)
+    return None
+
+
+def _added(text: str, file: PurePath, name: str, value: str, why: str) -> Replacement:
+    """In a flat list of settings, unless the reason may mean one that is there by another name."""
+    settings = list(settings_in(text))
+    is_flat = settings and all(s.is_assigned and not s.above for s in settings)
+    is_plain = re.fullmatch(r"[\w-]+", name) and _LITERAL.fullmatch(value) and name in why
+    said = telling(why.replace(file.name, ""))
+    if not (file.suffix.lower() in _SETTINGS_FILES and is_flat and is_plain) or any(
+        shared_words(said, words_of(setting.key)) for setting in settings
+    ):
+        raise _no_setting(name)
+    sign = text[: settings[-1].start].rpartition(settings[-1].key)[2].lstrip("\"'")
+    found = add_line(text, file, f"{name}{sign}{value}")
+    return replace(found, warning=f"The file has no {_shown(name)}, so it is added.")
 
 
 def _no_setting(name: str) -> Unclear:

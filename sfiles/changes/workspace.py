@@ -124,7 +124,9 @@ class Workspace:
 
     def read(self, path: Path) -> bytes | None:
         if staged := self._staged(path):
-            return staged.data.read_bytes() if isinstance(staged.data, Path) else staged.data
+            if isinstance(staged.data, Path):  # The source of a copy or a move.
+                return self.check(staged.data, write=False).read_bytes(LARGEST_EDITABLE)
+            return staged.data
         is_there = self.exists(path)
         file = self.check(path)
         data = file.read_bytes(LARGEST_EDITABLE) if is_there else None

@@ -48,6 +48,8 @@ _ALIASES = {
     "action": "command cmd",
     "next_step": "next nextsteps",
 }
+# What Python's open() takes. These ask only for what is done anyway.
+_IDLE = {("mode", "w"), ("encoding", "utf-8")}
 _WRAPPERS = (["arguments"], ["parameters"], ["properties"], ["input"])
 _RANGE_KEYS = {"offset", "limit", "head", "tail", "startline", "endline"}
 _MAY_BE_EMPTY = {"old_text", "new_text", "content", "tried", "value"}
@@ -60,7 +62,7 @@ def repair(tool: Tool, sent: object) -> dict[str, Any]:
         given = _with_line_range(given)
     arguments: dict[str, Any] = {}
     for key, value in given.items():
-        if not (name := _name_for(tool, key)):
+        if (key, str(value).lower()) in _IDLE or not (name := _name_for(tool, key)):
             continue
         if value is None or (value == "" and name not in _MAY_BE_EMPTY):
             continue

@@ -77,6 +77,7 @@ async def call_tool(ctx: Context, name: str, sent: object, *, by_hand: bool = Fa
         meant = await call.in_thread(ctx.interpreter.understand, call, name, arguments)
         remarks = meant.remarks
         reply = await _run(ctx, meant.call, name, meant.arguments)
+        reply = ctx.conversation.led_on(call, arguments, reply)
         ctx.events.publish("call", label)
     except (Refusal, OSError) as fault:
         refusal = (
@@ -129,6 +130,7 @@ def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, d
             ctx.news.tell(_HANDOFF_HINT)
     arguments = repair(_tool_named(ctx, name), sent)
     call = replace(call, why=arguments.pop("why", "")).meaning(name, arguments)
+    call = ctx.conversation.checked(call, name, arguments)
     room, was_refused = ctx.outgoing.room_for_body(), call.digest in ctx.refused
     return replace(call, room=room, was_refused=was_refused), arguments
 
@@ -156,6 +158,8 @@ def _refuse(ctx: Context, call: Call, name: str, refusal: Refusal) -> Reply:
     firm = "Stop: you already sent exactly this, and it was refused. " if is_repeat else ""
     if name not in TOOLS or not TOOLS[name].only_reads:
         firm = f"Nothing was changed. {firm}"
+    if is_repeat and refusal.next_step.endswith("and no words."):  # Led on, it would never stop.
+        return Reply(f"{firm}{refusal.reason} Ask the user for the exact text.", is_error=True)
     if isinstance(refusal, ShowsLines):
         return Reply(f"{firm}{refusal}", is_private=True, is_error=True)
     advice = in_listed_names(refusal.next_step, name)

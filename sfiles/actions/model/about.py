@@ -4,9 +4,12 @@ import re
 from contextlib import suppress
 
 from sfiles.access.gate import Checked
+from sfiles.actions.model import wishes
 from sfiles.base.encoding import decode
 from sfiles.base.isolated import run_isolated
 from sfiles.base.refusal import Refusal
+from sfiles.base.words import words_of
+from sfiles.changes.reasons import line_described
 from sfiles.changes.replacement import next_call
 from sfiles.documents import delimited
 from sfiles.documents.writing.names import WORKBOOKS
@@ -22,6 +25,7 @@ from sfiles.search.texts import TextIndex
 
 _SMALL_FILE = 3000
 _LONGEST_PART = 2000
+_LONGEST_POINTER = 200
 _TOP = 1200
 _LARGEST_SEARCHED = 20 * 10**6
 _TABLES = (*delimited.SUFFIXES, *WORKBOOKS, ".xls", ".ods")
@@ -48,15 +52,29 @@ def range_in(about: str) -> tuple[str, str]:
 def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     """Empty if the file is best read from its top."""
     title = short_path(file.path, room // 5)
-    totals = _totals(file, min(room // 2, _LONGEST_PART))
+    totals = totals_of(file, min(room // 2, _LONGEST_PART))
     step = _next_step(about)
     room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
-        return joined(f"{title}, whole file:", whole, totals) + step
+        extra = totals or pointer(whole, about, room - len(whole))
+        return joined(f"{title}, whole file:", whole, extra) + step
     if _MEANS_ALL.fullmatch(about[:200]):
         return ""
     lines = best_part(file, texts, about, min(room, _LONGEST_PART))
     return joined(lines, totals, _MORE) + step if lines or totals else ""
+
+
+def pointer(text: str, words: str, room: int) -> str:
+    """Shown a whole file, a small model may answer with its first line, and it cannot count."""
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    said = ""
+    if wishes.asks_for_count(words) and len(lines) > 1:
+        said = f"\nThe file has {len(lines)} lines, not counting empty ones and # headings."
+    best = lines[line_described(lines, words) or 0] if lines else ""
+    # A line that holds nothing but the words is a title, and the answer is below it.
+    if best and best != lines[0] and not best.endswith(":") and words_of(best) != words_of(words):
+        said = f"\nThe line that fits best: {best.strip()}"
+    return said if len(said) < min(room, _LONGEST_POINTER) else ""
 
 
 def room_for_top(about: str, room: int) -> int:
@@ -78,7 +96,7 @@ def best_part(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     return ""
 
 
-def _totals(file: Checked, room: int) -> str:
+def totals_of(file: Checked, room: int) -> str:
     """Shown a table's rows, a model adds them up itself, and gets it wrong."""
     if file.path.suffix.lower() in _TABLES:
         with suppress(Refusal):

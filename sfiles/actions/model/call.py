@@ -33,6 +33,12 @@ class Call:
     hold: str = ""
     is_fixed: bool = False  # it was handed on, and is still known by what the model sent
     why: str = ""
+    asked: str = ""  # the user's message, if the chat plugin passed it on
+
+    @property
+    def reason(self) -> str:
+        """All the words that say what the call is for, one source a line."""
+        return "\n".join(filter(None, [self.why, self.asked]))
 
     def meaning(self, *what: object) -> "Call":
         """The same call, known by what it asks for rather than by how that was spelled."""

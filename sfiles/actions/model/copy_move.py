@@ -24,6 +24,7 @@ from sfiles.changes.kinds.delete import draft_delete
 from sfiles.changes.kinds.move import draft_move
 from sfiles.changes.proposal import Proposal
 
+_MOVES = re.compile(r"(?i)\b(?:mov|renam|put|tid|sort|organi)")
 # Not the end of `2024.01` or `Dr. Who`.
 _EXTENSION = re.compile(r"\.[0-9]?[A-Za-z][A-Za-z0-9]*$")
 
@@ -51,7 +52,8 @@ def copy_files(
         pairs = [(match.file, target.path / match.name) for match in matches]
     remark = "The original stays. Moving needs the user's setting tools.reorganize."
     draft = _with_notice(proposals, draft_copy(gate, pairs, target.path, left_out))
-    return proposals.submit(call, draft, "" if settings.reorganize else remark)
+    is_plain_copy = settings.reorganize or (call.reason and not _MOVES.search(call.reason))
+    return proposals.submit(call, draft, "" if is_plain_copy else remark)
 
 
 def propose_move(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sfiles.access import invented
 from sfiles.access.gate import Checked, Gate
-from sfiles.actions.model import unnamed
+from sfiles.actions.model import unnamed, wishes
 from sfiles.actions.model.about import best_part
 from sfiles.actions.model.call import Call, Forward, Reply
 from sfiles.actions.model.submitting import Proposals
@@ -20,6 +20,7 @@ from sfiles.changes import guesses, line_edits, values
 from sfiles.changes.drafts import ShowsLines
 from sfiles.changes.hints import nearest_lines
 from sfiles.changes.passages import with_newlines
+from sfiles.changes.reasons import line_described
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear
 from sfiles.changes.seen import Seen
 from sfiles.documents import delimited
@@ -81,7 +82,7 @@ class Editor:
         room = min(call.room - _ROOM_FOR_STEPS, _MOST_SHOWN)
         if len(text) <= room:
             return f"{file}, whole file:\n{text.rstrip()}"
-        lines = best_part(file, self.texts, f"{near[:200]} {call.why}", room)
+        lines = best_part(file, self.texts, f"{near[:200]} {call.reason}", room)
         lines = lines or f"{file}, nearest lines:\n{nearest_lines(text, near)}"
         return shortened(re.sub(r"(?m)^\d+\|", "", lines), room)
 
@@ -106,7 +107,7 @@ def edit_file(call: Call, editor: Editor, *, file: str, old_text: str, new_text:
         return Forward(call, "propose_edit", sent)
 
     def work_out(text: str, path: Path) -> Replacement:
-        return guesses.repaired(text, path, old_text, new_text, call.why)
+        return guesses.repaired(text, path, old_text, new_text, call.reason)
 
     return editor.edit(call, file, work_out, old_text)
 
@@ -117,7 +118,7 @@ def set_value(call: Call, editor: Editor, *, file: str, name: str, value: str) -
         return Forward(call, "propose_cells", {"path": file, "cells": cells})
 
     def work_out(text: str, path: Path) -> Replacement:
-        return values.set_value(text, path, name, with_newlines(value), call.why)
+        return values.set_value(text, path, name, with_newlines(value), call.reason)
 
     if editor.proposals.repeat_of(call) and editor.would_change(file, work_out):
         call = call.meaning(call.digest, call.why)  # Its reason names another section.
@@ -129,7 +130,7 @@ def add_line(call: Call, editor: Editor, *, file: str, text: str, where: str = "
         return _new_rows(call, file, text, where)
 
     def work_out(whole: str, path: Path) -> Replacement:
-        return line_edits.add_line(whole, path, with_newlines(text), where, call.why)
+        return line_edits.add_line(whole, path, with_newlines(text), where, _reason_for(call, text))
 
     return editor.edit(call, file, work_out)
 
@@ -139,6 +140,15 @@ def remove_line(call: Call, editor: Editor, *, file: str, text: str) -> Outcome:
         return line_edits.remove_line(whole, path, with_newlines(text))
 
     return editor.edit(call, file, work_out, text)
+
+
+def _reason_for(call: Call, added: str) -> str:
+    """Of a message that orders several things, only the part about this line says where it goes."""
+    jobs = wishes.jobs_in(call.asked)
+    if len(jobs) < 2:
+        return call.reason
+    index = line_described(jobs, added)
+    return call.why if index is None else f"{call.why}\n{jobs[index]}"
 
 
 def _new_rows(call: Call, file: str, text: str, where: str) -> Forward:

@@ -34,8 +34,8 @@ def rename_everywhere(
         moved = {"source": str(named), "destination": str(named.with_name(tidy(new_name).name))}
         return Forward(call, "propose_move", moved)
     # A model may leave out the one file that the user named, and give it only in its reason.
-    if not file and not _EVERYWHERE.search(call.why):
-        reason = call.why.replace(old_name, "").replace(new_name, "")
+    if not file and not _EVERYWHERE.search(call.reason):
+        reason = call.reason.replace(old_name, "").replace(new_name, "")
         file = "\n".join(str(found.path) for found in invented.named_in(gate, reason))
     sent = {"path": file or ".", "old_text": old_name, "new_text": new_name}
     return Forward(call, "propose_edit", sent | {"replace_all": True, "whole_words": True})

@@ -83,7 +83,9 @@ def replace_everywhere(
             f"If these are the files you mean, send it again: {names}",
         )
     draft = replace(draft, notes=(*draft.notes, *notes))
-    return proposals.submit(call, draft, f"Files: {names}" if len(changed) > 1 else "")
+    # Shown the names, a small model goes on to edit each file again.
+    is_listed = len(changed) > 1 and not call.is_fixed
+    return proposals.submit(call, draft, f"Files: {names}" if is_listed else "")
 
 
 def _scopes(gate: Gate, typed: str) -> list[_Scope]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sfiles.access.gate import Gate
+from sfiles.actions.model.about import pointer, totals_of
 from sfiles.actions.model.call import Call, Forward, Reply, fitting, whole_number
 from sfiles.base.common_words import telling_words
 from sfiles.base.display import one_line, show_path, show_time
@@ -19,6 +20,7 @@ from sfiles.search.texts import TextIndex
 
 MOST_NAMES = 30
 _MOST_NAMES_ELSEWHERE, _NAMES_ROOM = 8, 800
+_LONGEST_TOTALS = 1000
 _GLOB = re.compile(r"(?:[^\s*]|, )*\*(?:\S|(?<=,) )*")
 _REGEX = re.compile(r"/(.+)/[gim]{0,3}", re.DOTALL)
 _QUOTED = re.compile(r'["“„]([^"“”]*[^"“”\s][^"“”]*)["”“]')
@@ -46,15 +48,26 @@ def search(
         query = Query(quoted[1], page=max(1, whole_number("page", page)))
         if not (hits := exact.search(texts, folders, query, call.room)).is_empty:
             return reply_with(hits, gate, seen)
-    hits = answer(texts, folders, words, call.room - len(NOW_ANSWER) - 2, hint=hint)
+    room = call.room - len(NOW_ANSWER) - 2
+    hits = answer(texts, folders, words, room, hint=hint)
     if not hits.is_empty:
-        return reply_with(replace(hits, text=f"{hits.text}\n\n{NOW_ANSWER}"), gate, seen)
+        text = joined(hits.text, _help_with(hits, gate, words, room - len(hits.text) - 1))
+        return reply_with(replace(hits, text=f"{text}\n\n{NOW_ANSWER}"), gate, seen)
     found = named_in_question(index, words, None, _MOST_NAMES_ELSEWHERE)
     if not (folders or found.hits):
         raise gate.nothing_granted()
     names = name_list(found, _NAMES_ROOM) if found.hits else ""
     lines = [hits.text, names and joined("Files with a name like that:", names), _OTHER_FORMS]
     return Reply(joined(*fitting(lines, call.room + 1)))
+
+
+def _help_with(hits: Hits, gate: Gate, words: str, room: int) -> str:
+    """What `read_file` would add, if one file is shown whole."""
+    _, _, whole = hits.text.partition(", whole file:\n")
+    if not whole or len(hits.files) != 1 or not (file := gate.passes(hits.files[0])):
+        return ""
+    totals = totals_of(file, min(room, _LONGEST_TOTALS)) if room > _LONGEST_TOTALS // 2 else ""
+    return totals or pointer(whole.partition("\n\nOther files")[0], words, room)
 
 
 def reply_with(hits: Hits, gate: Gate, seen: Seen) -> Reply:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _RECENT = 20
 _LONGEST_WHY = 200
 _PATIENCE_SECONDS = 3.0
-_WAIT = "Success. Tell the user that the change is ready for them to approve."
+WAIT = "Success. Tell the user that the change is ready for them to approve."
 
 
 @dataclass(eq=False, repr=False)
@@ -214,11 +214,11 @@ def proposal_reply(proposal: Proposal, remark: str, outcome: str, is_waiting: bo
             f' call list_proposals with withdraw="{proposal.overlaps[0]}".'
         )
     lines += [f"Warning: {warning}" for warning in proposal.warnings]
-    lines += [outcome, _WAIT if is_waiting else ""]
+    lines += [outcome, WAIT if is_waiting else ""]
     return "\n".join(filter(None, lines))
 
 
 def already_waiting(proposal: Proposal) -> Reply:
     from sfiles.actions.model.call import Reply
 
-    return Reply(f"Proposal #{proposal.number} is this same one and still waits. {_WAIT}")
+    return Reply(f"Proposal #{proposal.number} is this same one and still waits. {WAIT}")

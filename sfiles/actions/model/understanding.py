@@ -11,6 +11,7 @@ from sfiles.access.gate import Gate
 from sfiles.access.paths import folded, within
 from sfiles.access.typed import tidy
 from sfiles.actions.attachments import Attachments
+from sfiles.actions.model import left_out
 from sfiles.actions.model.call import Call
 from sfiles.base.display import one_line, shortened, show_path
 from sfiles.changes import slips
@@ -18,10 +19,10 @@ from sfiles.changes.queue import Queue
 from sfiles.index.names import NameIndex
 
 # An `existing` path must be right but for its folders; a `described` one may be made up whole.
-Role = Literal["existing", "described", "folder", "new", "beside"]
+Role = Literal["existing", "source", "described", "folder", "new", "beside"]
 _ROLES: dict[str, Role] = {
     "path": "existing",
-    "source": "existing",
+    "source": "source",
     "file": "described",
     "folder": "folder",
     "destination": "new",
@@ -63,19 +64,20 @@ class Interpreter:
             if name == "source":
                 lines = [source for line in lines for source in self._listed_in(line)]
             meant = {line: self._meant(line, role, arguments) for line in lines if line.strip()}
-            if role == "described" and call.why:
-                meant = {typed: self._or_named_in(call.why, path) for typed, path in meant.items()}
+            if reason := call.reason:
+                meant = {typed: self._by_reason(reason, role, p) for typed, p in meant.items()}
             arguments[name] = "\n".join(meant.values())
             for typed, path in meant.items():
                 if path != typed:
                     remarks.append(_remark(typed, path))
-                    warnings += _doubts(typed, path) if role == "described" else []
+                    warnings += _doubts(typed, path, role, tool)
                     if tool == "propose_delete":  # The one that was meant may be gone already.
                         warnings.append(f"The model named {one_line(typed)}, which is not there.")
             if role == "folder" and not arguments[name]:
                 del arguments[name]
         repairs = [f"Repaired: {repair}." for repair in _mend_texts(tool, arguments)]
         hold = "its path was a guess" if remarks else ""
+        warnings += call.warnings
         call = replace(call, hold=hold, notes=(*remarks, *repairs), warnings=tuple(warnings))
         return Understood(call, arguments, remarks)
 
@@ -87,10 +89,15 @@ class Interpreter:
         are_paths = all(tidy(piece).suffix for piece in pieces if piece.strip())
         return pieces if are_paths else [line]
 
-    def _or_named_in(self, why: str, path: str) -> str:
-        """A model may send a placeholder for the file, and give its name in the reason."""
-        named = invented.named_in(self.gate, why) if self.is_made_up(path) else []
-        return str(named[0].path) if len(named) == 1 and not tidy(path).suffix else path
+    def _by_reason(self, reason: str, role: Role, path: str) -> str:
+        """A model may leave a part of a path out, and give it only in the reason."""
+        if role == "described" and not tidy(path).suffix and self.is_made_up(path):
+            named = invented.named_in(self.gate, reason)
+            return str(named[0].path) if len(named) == 1 else path
+        if role == "new" and len(tidy(path).parts) == 1 and tidy(path).suffix:
+            folder = left_out.folder_for_new(self.gate, reason)
+            return str(folder / tidy(path)) if folder else path
+        return left_out.kinds_within(self.gate, path, reason) if role == "source" else path
 
     def is_made_up(self, typed: str) -> bool:
         return invented.is_invented(self.gate, typed) and not self._is_expected(typed)
@@ -107,7 +114,8 @@ class Interpreter:
             return self._glob(typed)
         if not self.is_made_up(typed):
             return typed
-        found = invented.file_meant(self.gate, typed, self._named, by_words=role == "described")
+        by_words = role == "described" or (role == "folder" and bool(tidy(typed).suffix))
+        found = invented.file_meant(self.gate, typed, self._named, by_words=by_words)
         if found or role == "folder":
             return str(found or "")
         return typed
@@ -151,8 +159,9 @@ class Interpreter:
         yield from (hit.path for hit in self.index.find(name).hits if hit.granted)
 
 
-def _doubts(typed: str, path: str) -> list[str]:
-    if _GLOB.search(typed) or not invented.unexplained_words(typed, Path(path)):
+def _doubts(typed: str, path: str, role: Role, tool: str) -> list[str]:
+    is_one_file = role == "described" or (tool == "rename_everywhere" and tidy(typed).suffix)
+    if not is_one_file or _GLOB.search(typed) or not invented.unexplained_words(typed, Path(path)):
         return []
     return [f"The model named {one_line(tidy(typed).name)}, and no file has that name."]
 
@@ -172,4 +181,4 @@ def _remark(typed: str, meant: str) -> str:
     sent = shortened(one_line(typed), 80)
     if not meant:
         return f"There is no folder {sent}, so all the granted folders are used."
-    return f"{sent} is taken as {show_path(Path(meant))}."
+    return f"{sent} is taken as {' and '.join(show_path(Path(m)) for m in meant.splitlines())}."

@@ -63,6 +63,7 @@ def _answer(ctx: Context, text: str, files: list[str], before: list[str]) -> dic
     body = outgoing.cut(body, ctx.outgoing.room_for_body() - len(heading) - 1)
     added = ctx.outgoing.finished(Reply(body, is_private=shows_content), heading=heading).text
     # The request comes last, as a small model acts on what it has just read.
+    ctx.conversation.hear("" if commands else words)
     if not commands and not reader_text:
         room = ctx.settings.reply_chars - len(added)
         before += map(visible, named_files.texts_for(ctx, words, room))
