@@ -9,7 +9,7 @@ from pathlib import PurePath
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
 from sfiles.changes.line_edits import add_line, remove_line
-from sfiles.changes.look_alikes import value_meant
+from sfiles.changes.look_alikes import edge_of_hours, value_meant
 from sfiles.changes.passages import (
     MOST_PLACES,
     Place,
@@ -22,7 +22,7 @@ from sfiles.changes.reasons import line_at, place_described, place_named
 from sfiles.changes.replacement import Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import settings_in
 from sfiles.changes.slips import repeats
-from sfiles.changes.values import set_value
+from sfiles.changes.values import set_value, ticked
 
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*\w*|\w+|\s+|.")
 _VALUE_OR_WORD = re.compile(r"[\w+]+(?:[.:@-]\w+)*(?: [ap]m\b)?|\s+|.")
@@ -37,10 +37,15 @@ _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'"""
 
 def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Replacement:
     old, new = with_newlines(old), with_newlines(new)
+    is_one_time = "\n" not in old + new and len(_difference(old, new)[1].split()) <= 2
+    if is_one_time and (found := edge_of_hours(text, file, new, why)):
+        return found
     if old == new:
         raise Unclear("old_text and new_text are the same.", old)
     if not old.strip() and new.strip():
         return add_line(text, file, new)
+    if found := ticked(text, old, new.strip()):
+        return replace(found, note="Repaired: ticked its box.")
     places = find_places(text, old, new)
     if not places:
         if found := _not_found(text, file, old.strip("\n"), new.strip("\n"), why):
@@ -149,7 +154,7 @@ def _not_found(text: str, file: PurePath, old: str, new: str, why: str) -> Repla
     if not new.strip():
         return remove_line(text, file, old)
     before, after = _as_setting(old), _as_setting(new)
-    if before and after and before[0] == after[0] and "\n" not in new:
+    if after and (not before or before[0] == after[0]) and "\n" not in new:
         with suppress(Unclear):
             return set_value(text, file, *after, why)
     # Only the words that differ matter, if they can stand for one place alone.

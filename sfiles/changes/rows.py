@@ -20,6 +20,8 @@ def as_row(text: str, added: str) -> tuple[str, str]:
     others = "" if separator != "," and separator in added else ",|;\t"
     for used in (separator, *others):
         cells = next(csv.reader([added], delimiter=used, skipinitialspace=True), [])
+        if cells[len(headings) :] == [""]:  # It ends with a separator.
+            added, cells = added.rstrip().removesuffix(used), cells[:-1]
         if len(cells) == len(headings):
             break
     else:

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
 from sfiles.changes.line_edits import add_line
+from sfiles.changes.look_alikes import edge_of_hours
 from sfiles.changes.reasons import place_named, telling
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
 from sfiles.changes.setting_lines import Setting, settings_in
@@ -48,8 +49,10 @@ def set_value(text: str, file: PurePath, name: str, value: str, why: str = "") -
     suffix, name = file.suffix.lower(), name.strip().rstrip(":= ")
     if len(name) > _LONGEST_NAME or not words_of(name):
         raise _no_setting(name)
-    if ticked := _ticked(text, name, value.strip()):
-        return ticked
+    if found := ticked(text, name, value.strip()) or edge_of_hours(
+        text, file, value, f"{name} {why}"
+    ):
+        return found
     settings = list(settings_in(text, has_headings=suffix in _PROSE))
     if not (fits := _best_fits(settings, name, file)):
         return _number_beside(text, name, value.strip()) or _added(text, file, name, value, why)
@@ -110,7 +113,7 @@ def _fit(setting: Setting, name: str, file: PurePath) -> _Fit | None:
     return _Fit(setting, (2, len(explained), is_whole_key, setting.is_assigned), is_doubtful)
 
 
-def _ticked(text: str, name: str, value: str) -> Replacement | None:
+def ticked(text: str, name: str, value: str) -> Replacement | None:
     """For a Markdown task, `- [ ] laundry`."""
     asked = set(words_of(name))
     boxes = re.finditer(r"(?m)^[ \t]*[-*+] \[([ xX])\] (.*)", text)

@@ -31,6 +31,7 @@ from sfiles.actions.model.call import Call, Forward, Reply
 from sfiles.base.display import one_line, shortened
 from sfiles.base.refusal import Refusal, why
 from sfiles.changes.drafts import ShowsLines
+from sfiles.changes.replacement import next_call
 from sfiles.server.arguments import repair
 from sfiles.server.listing import listed
 from sfiles.server.tool_names import in_listed_names, tool_meant
@@ -128,20 +129,22 @@ def _prepare(ctx: Context, call: Call, name: str, sent: object) -> tuple[Call, d
         is_due = ctx.connection.calls_since_handoff == _CALLS_BEFORE_HANDOFF + 1
         if is_due and "project" in ctx.tool_groups.update().groups:
             ctx.news.tell(_HANDOFF_HINT)
-    arguments = repair(_tool_named(ctx, name), sent)
+    arguments = repair(_tool_named(ctx, name, sent), sent)
     call = replace(call, why=arguments.pop("why", "")).meaning(name, arguments)
     call = ctx.conversation.checked(call, name, arguments)
     room, was_refused = ctx.outgoing.room_for_body(), call.digest in ctx.refused
     return replace(call, room=room, was_refused=was_refused), arguments
 
 
-def _tool_named(ctx: Context, name: str) -> Tool:
+def _tool_named(ctx: Context, name: str, sent: object) -> Tool:
     tool = TOOLS.get(name)
     if tool and (not tool.group or tool.group in ctx.tool_groups.update().groups):
         return tool
     names = ", ".join(other.name for other in listed(ctx.tool_groups.update()))
     if not tool:
         again = f"Use one of: {names}. Return the JSON function call for it, and no words."
+        if "edit_file" in names and isinstance(sent, dict) and {"file", "line"} <= sent.keys():
+            again = f"Step 1 of 2 is done. {next_call('edit_file')}"
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", again)
     if tool.group == "project" and ctx.settings.project_commands:
         raise Refusal("No granted folder holds a project.", "Ask the user to grant one.")

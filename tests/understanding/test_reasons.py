@@ -11,6 +11,7 @@ from tests.rig import number_in, tree_of, write
 STEPS = "Mix the dough\nLet it rise\nBake for 30 minutes\n"
 CHANGES = "# Changes\n\n## Unreleased\n- Icon\n\n## 1.0\n- First\n"
 PANCAKES = "- 200 g flour\n- 2 eggs\n- 2 spoons of sugar\n"
+HOURS = "Weekdays: 9am - 5pm\nSaturday: 10am - 4pm\n"
 STOCK = "item,price,count\npears,2.10,25\nplums,2.10,9\n"
 
 
@@ -34,6 +35,22 @@ async def made(desk, tool, **arguments):
         ("f(url, wait=10)\n", "default_wait = 10", "default_wait = 30", "", "f(url, wait=30)\n"),
         (PANCAKES, "2", "3", "Correct egg count", PANCAKES.replace("2 eggs", "3 eggs")),
         (STOCK, "2.30", "2.40", "Pears cost 2.40", STOCK.replace("2.10,25", "2.40,25")),
+        ("- [ ] bins\n- [ ] laundry\n", "laundry", "done", "", "- [ ] bins\n- [x] laundry\n"),
+        (
+            "Kim\nEmail: a@a.example\n",
+            "My mail",
+            "Email: b@b.example",
+            "",
+            "Kim\nEmail: b@b.example\n",
+        ),
+        (
+            HOURS,
+            "10am - 4pm",
+            "6pm - 4pm",
+            "Close at 6pm on Saturdays",
+            HOURS.replace("4pm", "6pm"),
+        ),
+        (HOURS, "9am", "8am", "Open at 8am on weekdays", HOURS.replace("9am", "8am")),
         ("a()\n  console.log('a', a);\nb()\n", "console.log", "", "", "a()\nb()\n"),
     ],
 )
@@ -143,6 +160,12 @@ async def test_a_change_against_the_message_is_warned_of(desk, shop, message, ol
     assert warning not in await desk.call("edit_file", file="a.md", old_text=old, new_text=new)
 
 
+async def test_a_value_that_the_reason_calls_a_rename_is_one(desk, shop):
+    file = write(shop / "a.py", "tmp = 0\nprint(tmp)\n")
+    await made(desk, "set_value", file="a.py", name="tmp", value="n", why="Renaming tmp to n.")
+    assert file.read_bytes() == b"n = 0\nprint(n)\n"
+
+
 async def test_a_reply_is_never_written_into_a_file(desk, shop):
     write(shop / "a.py", "cost = 1\n")
     reply = await desk.call("rename_everywhere", old_name="cost", new_name="price")
@@ -150,14 +173,17 @@ async def test_a_reply_is_never_written_into_a_file(desk, shop):
         assert "a tool's reply" in await desk.refused("add_line", file="a.py", item=echo)
 
 
-async def test_a_reading_ends_with_the_user_s_own_question_or_order(desk, shop):
+async def test_a_reading_leads_on_to_the_answer_or_the_change(desk, shop):
     write(shop / "info.txt", "Bins go out on Monday.\nGuest wifi: Heron\n")
-    assert "fits best: Guest wifi: Heron" in await desk.call("search", words="guest wifi")
+    assert "Found: Guest wifi: Heron" in await desk.call("search", words="guest wifi")
     assert "has 2 lines" in await desk.call("read_file", file="info.txt", about="number of notes")
+    write(shop / "names.txt", "Omar\nLena\nTheo\n")
+    count = {"file": "names.txt", "sql": "SELECT COUNT(*) FROM names"}
+    assert "has 3 lines" in await desk.call("query_table", **count)
     await says(desk, "What is the wifi?")
-    assert (await desk.call("search", words="wifi")).endswith('"What is the wifi?"')
+    assert (await desk.call("search", words="wifi")).split("\n")[-1].startswith("Success. Tell")
     await says(desk, "Change the wifi to Crane")
-    assert 'Step 2 of 2: "Change the wifi to Crane"' in await desk.call("search", words="wifi")
+    assert "Step 2 of 2: make the change" in await desk.call("search", words="wifi")
 
 
 async def test_the_plugin_adds_totals_to_a_question_and_a_file_called_by_its_kind(desk, shop):

@@ -172,6 +172,7 @@ async def test_the_reason_chooses_among_several_places(desk, shop, name, text, s
     ("table", "item", "row"),
     [
         ("name,age\nAbe,30\n", "Dana, age 41", "Dana,41"),
+        ("name,age\nAbe,30\n", "Dana,41,", "Dana,41"),
         ("Name;Age\nAbe;30\n", "name: Dana, age: 41", "Dana;41"),
         ("name,age\nAbe,30\n", '"Lee, Dana",41', '"Lee, Dana",41'),
         ("Name,Room\nAbe,Room 3\n", "Dana,Room 4", "Dana,Room 4"),
@@ -208,3 +209,8 @@ async def test_a_placeholder_for_the_file_gives_way_to_the_name_in_the_reason(de
     file = write(shop / "list.txt", "milk\n")
     await made(desk, "add_line", file="<file>", item="tea", why="Add tea to list.txt")
     assert file.read_bytes() == b"milk\ntea\n"
+
+
+async def test_a_made_up_tool_for_one_line_leads_on_to_an_edit(desk, shop):
+    text = await desk.refused("comment_out_line", file="run.py", line="print(1)")
+    assert text.endswith("call for edit_file, and no words.")

@@ -56,8 +56,8 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     step = _next_step(about)
     room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
-        extra = totals or pointer(whole, about, room - len(whole))
-        return joined(f"{title}, whole file:", whole, extra) + step
+        lead = "" if totals else pointer(whole, about, room - len(whole))
+        return joined(lead, f"{title}, whole file:", whole, totals) + step
     if _MEANS_ALL.fullmatch(about[:200]):
         return ""
     lines = best_part(file, texts, about, min(room, _LONGEST_PART))
@@ -65,15 +65,16 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
 
 
 def pointer(text: str, words: str, room: int) -> str:
-    """Shown a whole file, a small model may answer with its first line, and it cannot count."""
+    """A line to stand first, since a small model answers with the first, and cannot count."""
     lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
     said = ""
     if wishes.asks_for_count(words) and len(lines) > 1:
-        said = f"\nThe file has {len(lines)} lines, not counting empty ones and # headings."
-    best = lines[line_described(lines, words) or 0] if lines else ""
-    # A line that holds nothing but the words is a title, and the answer is below it.
-    if best and best != lines[0] and not best.endswith(":") and words_of(best) != words_of(words):
-        said = f"\nThe line that fits best: {best.strip()}"
+        said = f"The file has {len(lines)} lines, not counting empty ones and # headings."
+    if index := line_described(lines, words):
+        # A line that holds nothing but the words is a title, and the answer is below it.
+        is_title = set(words_of(lines[index])) <= set(words_of(words))
+        if not (is_title or lines[index].endswith(":")):
+            said = f"Found: {lines[index].strip()}"
     return said if len(said) < min(room, _LONGEST_POINTER) else ""
 
 

@@ -21,6 +21,8 @@ _SECONDS = 600  # after which a call is taken to come from some other chat
 _LONGEST_MESSAGE = 500
 _SHORTEST_ECHO = 24
 _CUE_WIDTH = 150
+_ANSWER = "Success. Tell the user the answer to their question, in one sentence."
+_CHANGE = f"Step 1 of 2 is done. Step 2 of 2: make the change that the user asked for. {CALL_NOW}"
 _EDITING = frozenset(
     {"edit_file", "set_value", "add_line", "remove_line", "rename_everywhere", "create_file"}
 )
@@ -65,7 +67,7 @@ class Conversation:
             self._done.extend(words_of(" ".join(str(v)[:200] for v in arguments.values())))
             closing = self._next_job(call.asked or call.why) or closing
         elif closing == NOW_ANSWER:
-            closing = _after_reading(call.asked) or closing
+            closing = self._after_reading(call.asked) or closing
         else:
             return reply
         text = f"{body}\n{closing}"
@@ -82,14 +84,11 @@ class Conversation:
                 return f"Step 1 of 2 is done. Step 2 of 2: {quoted(job, _CUE_WIDTH)}. {CALL_NOW}"
         return ""
 
-
-def _after_reading(message: str) -> str:
-    asked = quoted(message, _CUE_WIDTH)
-    if wishes.is_question(message):
-        return f"Call no more tools. Answer the user's question now, in one sentence: {asked}"
-    if wishes.jobs_in(message):
-        return f"Step 1 of 2 is done. Step 2 of 2: {asked}. {CALL_NOW}"
-    return ""
+    def _after_reading(self, message: str) -> str:
+        """Shown the message again, a small model takes it for a new one, or for text to edit."""
+        if wishes.is_question(message):
+            return _ANSWER
+        return _CHANGE if wishes.jobs_in(message) and not self._done else ""
 
 
 def _doubt(message: str, tool: str, arguments: dict[str, Any]) -> str:

@@ -117,6 +117,15 @@ def set_value(call: Call, editor: Editor, *, file: str, name: str, value: str) -
         cells = json.dumps({name.rstrip(":= "): value})
         return Forward(call, "propose_cells", {"path": file, "cells": cells})
 
+    renaming = rf"(?i:renam\w+) .*\b{re.escape(name)}\W+to\W+{re.escape(value)}\b"
+    if (
+        name.isidentifier()
+        and value.isidentifier()
+        and re.search(renaming, call.reason[:_MOST_SHOWN])
+    ):
+        sent = {"old_name": name, "new_name": value, "file": file}
+        return Forward(call, "rename_everywhere", sent)
+
     def work_out(text: str, path: Path) -> Replacement:
         return values.set_value(text, path, name, with_newlines(value), call.reason)
 

@@ -12,6 +12,8 @@ from sfiles.base.display import one_line, show_path, show_time
 from sfiles.changes.seen import Seen
 from sfiles.index.hits import Found
 from sfiles.index.names import NameIndex
+from sfiles.reading.documents import format_for
+from sfiles.reading.small_files import small_text
 from sfiles.reading.wording import NOW_ANSWER, joined
 from sfiles.search import exact
 from sfiles.search.answer import Hits, answer
@@ -51,7 +53,7 @@ def search(
     room = call.room - len(NOW_ANSWER) - 2
     hits = answer(texts, folders, words, room, hint=hint)
     if not hits.is_empty:
-        text = joined(hits.text, _help_with(hits, gate, words, room - len(hits.text) - 1))
+        text = _with_help(hits, gate, words, room - len(hits.text) - 1)
         return reply_with(replace(hits, text=f"{text}\n\n{NOW_ANSWER}"), gate, seen)
     found = named_in_question(index, words, None, _MOST_NAMES_ELSEWHERE)
     if not (folders or found.hits):
@@ -61,13 +63,14 @@ def search(
     return Reply(joined(*fitting(lines, call.room + 1)))
 
 
-def _help_with(hits: Hits, gate: Gate, words: str, room: int) -> str:
-    """What `read_file` would add, if one file is shown whole."""
-    _, _, whole = hits.text.partition(", whole file:\n")
-    if not whole or len(hits.files) != 1 or not (file := gate.passes(hits.files[0])):
-        return ""
+def _with_help(hits: Hits, gate: Gate, words: str, room: int) -> str:
+    """With what `read_file` would add, if one file is shown whole."""
+    is_whole = len(hits.files) == 1 and ", whole file:\n" in hits.text
+    if not (is_whole and (file := gate.passes(hits.files[0]))):
+        return hits.text
     totals = totals_of(file, min(room, _LONGEST_TOTALS)) if room > _LONGEST_TOTALS // 2 else ""
-    return totals or pointer(whole.partition("\n\nOther files")[0], words, room)
+    text = None if totals or format_for(file) else small_text(file, len(hits.text))
+    return joined(pointer(text or "", words, room), hits.text, totals)
 
 
 def reply_with(hits: Hits, gate: Gate, seen: Seen) -> Reply:

@@ -65,8 +65,9 @@ def _answer(ctx: Context, text: str, files: list[str], before: list[str]) -> dic
     # The request comes last, as a small model acts on what it has just read.
     ctx.conversation.hear("" if commands else words)
     if not commands and not reader_text:
-        room = ctx.settings.reply_chars - len(added)
-        before += map(visible, named_files.texts_for(ctx, words, room))
+        texts, closing = named_files.texts_for(ctx, words, ctx.settings.reply_chars - len(added))
+        before += map(visible, texts)
+        added = "\n\n".join(filter(None, [added, closing]))
     background = "\n\n".join([*before, _REQUEST]) if before else ""
     ctx.fingerprints.record(f"{documents.reader_text}\n{background}\n{added}")
     return {

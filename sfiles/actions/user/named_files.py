@@ -12,9 +12,7 @@ from sfiles.reading.wording import joined
 
 _MOST_FILES = 3
 _LONGEST_TEXT = 2500
-_ANSWER = (
-    "The file is already read: answer this question from its text, in one sentence, with no tool."
-)
+_ANSWER = "Answer in one sentence of plain words, not JSON."
 _LEAST_ROOM = 400
 _LONGEST_MESSAGE = 4000
 
@@ -24,18 +22,19 @@ class Uses(Protocol):
     seen: Seen
 
 
-def texts_for(parts: Uses, message: str, room: int) -> list[str]:
+def texts_for(parts: Uses, message: str, room: int) -> tuple[list[str], str]:
+    """Also a line to follow a question that they answer, or a small model would read them again."""
     texts, message = [], message[:_LONGEST_MESSAGE]
     named, is_question = invented.named_in(parts.gate, message), wishes.is_question(message)
+    room -= len(_ANSWER) + 2
     for file in named[:_MOST_FILES] or invented.called_in(parts.gate, message):
         heading = f"The text of {file}:\n```\n"
         text = small_text(file, min(_LONGEST_TEXT, room - len(heading) - 10))
         if text is not None:
-            texts.append(f"{heading}{text}\n```")
-            if is_question and (left := room - len(texts[-1]) - 1) > _LEAST_ROOM:
-                extra = totals_of(file, min(left, _LONGEST_TEXT)) or pointer(text, message, left)
-                texts[-1] = joined(texts[-1], extra.strip())
-            room -= len(texts[-1]) + 1
+            shown = f"{heading}{text}\n```"
+            if is_question and (left := min(room - len(shown) - 1, _LONGEST_TEXT)) > _LEAST_ROOM:
+                shown = joined(shown, totals_of(file, left) or pointer(text, message, left))
+            texts.append(shown)
+            room -= len(shown) + 1
             parts.seen.note(file)
-    has_all = named and len(texts) == len(named)
-    return [*texts, _ANSWER] if is_question and has_all else texts
+    return texts, _ANSWER if is_question and named and len(texts) == len(named) else ""
