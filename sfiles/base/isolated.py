@@ -20,6 +20,8 @@ R = TypeVar("R")
 
 MOST_MEMORY = 10**9
 _WATCH_SECONDS = 0.02
+# Or glibc hands memory back after each page of a PDF, which makes reading a sixth slower.
+_SPARE_HEAP = {"MALLOC_TOP_PAD_": "8000000"}
 
 
 class TooSlow(Refusal):
@@ -76,7 +78,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=child_environment(),
+            env=child_environment() | _SPARE_HEAP,
         )
         # On Windows the process that was started may only be a launcher, so the child says.
         self._server: psutil.Process | None = None

@@ -1,5 +1,6 @@
 """The second half of an exact search: the candidates that pass the gate are read and matched."""
 
+import io
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from sfiles.search.store import TextStore
 _BATCH_CHARACTERS = 8 * 10**6
 _BATCH_BLOCKS = 1000
 _LONGEST_KEPT = 2000
+_READ_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,9 @@ class Finder:
     def _read(self, file: Checked) -> Iterator[Block]:
         try:
             with file.open() as opened:
-                yield from blocks(as_text(opened, detect_file(opened)))
+                start = opened.read(_READ_AT_ONCE)  # as it is gone through twice
+                source = io.BytesIO(start) if len(start) < _READ_AT_ONCE else opened
+                yield from blocks(as_text(source, detect_file(source)))
         except NotText:
             pass
         except (Refusal, OSError):

@@ -58,7 +58,7 @@ class Walk:
             config.write_text("\n".join(self._options()), encoding="utf-8")
             if only is not None:
                 others.write_text("\n".join(self._ignoring_all_but(only)), encoding="utf-8")
-                arguments = [*arguments, f"--ignore-file={others}"]
+                arguments = [*arguments, "--no-ignore", f"--ignore-file={others}"]
             start = os.path.join(".", *self._below(self.folder).parts)
             _, printed, _ = ripgrep.run(
                 [*arguments, "--null", start], deadline, folder=self.root, config=str(config)

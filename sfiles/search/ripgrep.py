@@ -9,9 +9,12 @@ import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
+from threading import Thread
+from typing import IO
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.processes import child_environment
@@ -47,7 +50,7 @@ def run(
     arguments: Sequence[str],
     deadline: float,
     *,
-    given: bytes | None = None,
+    given: bytes = b"",
     folder: Path | None = None,
     config: str = "",
 ) -> tuple[int, bytes, bytes]:
@@ -55,7 +58,7 @@ def run(
     try:
         child = subprocess.Popen(
             [program(), *arguments],
-            stdin=subprocess.DEVNULL if given is None else subprocess.PIPE,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder,
@@ -63,14 +66,23 @@ def run(
         )
     except OSError as error:
         raise Refusal(f"The search could not start: {error.strerror}.", "Tell the user.") from error
+    # `communicate` would write it 4 kB at a time, which takes longer than the search.
+    feeder = Thread(target=_feed, args=(child.stdin, given), daemon=True)
+    child.stdin = None
     with child:
+        feeder.start()
         try:
-            printed, logged = child.communicate(given, max(0, deadline - time.monotonic()))
+            printed, logged = child.communicate(timeout=max(0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
             child.kill()
             child.communicate()
             raise OutOfTime from None
     return child.returncode, printed, logged
+
+
+def _feed(pipe: IO[bytes], given: bytes) -> None:
+    with suppress(OSError), pipe:  # ripgrep may have refused the regex, or been ended
+        pipe.write(given)
 
 
 def regex_lines(
