@@ -32,11 +32,14 @@ _ADDS_BESIDE = re.compile(
 )
 _LONGEST_REASON = 800
 _ARGUMENTS = re.compile(r"\(.*\);?\s*")
+_COMMENT_SIGNS = ("#", "//", "--", ";")
 _LITERAL = re.compile(r"""(?i)[-$€£]?\d[\d.,:]*|true|false|"[^"]*"|'[^']*'""")
 
 
 def repaired(text: str, file: PurePath, old: str, new: str, why: str = "") -> Replacement:
     old, new = with_newlines(old), with_newlines(new)
+    if new.strip() in _COMMENT_SIGNS and re.search(r"(?i)\bcomment\w* out\b", why):
+        new = re.sub(r"(?m)^([ \t]*)(?=\S)", rf"\1{new.strip()} ", old)
     is_one_time = "\n" not in old + new and len(_difference(old, new)[1].split()) <= 2
     if is_one_time and (found := edge_of_hours(text, file, new, why)):
         return found

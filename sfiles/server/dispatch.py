@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -143,7 +144,7 @@ def _tool_named(ctx: Context, name: str, sent: object) -> Tool:
     names = ", ".join(other.name for other in listed(ctx.tool_groups.update()))
     if not tool:
         again = f"Use one of: {names}. Return the JSON function call for it, and no words."
-        if "edit_file" in names and isinstance(sent, dict) and {"file", "line"} <= sent.keys():
+        if "edit_file" in names and re.search(r"\bfile\b.*\bline\b", str(sent)[:500]):
             again = f"Step 1 of 2 is done. {next_call('edit_file')}"
         raise Refusal(f"There is no tool {shortened(one_line(name), 40)}.", again)
     if tool.group == "project" and ctx.settings.project_commands:

@@ -51,6 +51,7 @@ async def made(desk, tool, **arguments):
             HOURS.replace("4pm", "6pm"),
         ),
         (HOURS, "9am", "8am", "Open at 8am on weekdays", HOURS.replace("9am", "8am")),
+        ("a()\n  b()\n", "b()", "#", "Comment out b", "a()\n  # b()\n"),
         ("a()\n  console.log('a', a);\nb()\n", "console.log", "", "", "a()\nb()\n"),
     ],
 )
@@ -124,6 +125,13 @@ async def test_a_folder_means_its_files_of_the_kind_that_is_named(desk, shop, wh
     assert {name for name, data in tree_of(shop).items() if data and "archive" in name} == moved
 
 
+async def test_a_listing_says_that_it_lacks_a_waiting_move(desk, shop):
+    write(shop / "new" / "a.log", "a\n")
+    desk.set("tools.reorganize", True)
+    await desk.call("propose_move", source="new/*.log", destination="shop/old/")
+    assert "not in this list: #1" in await desk.call("list_folder", folder="new")
+
+
 async def test_the_second_half_of_a_request_is_asked_for_once(desk, shop):
     write(shop / "dev.ini", "port = 80\n")
     await says(desk, "Copy dev.ini to test.ini and set the port to 81 in the copy")
@@ -180,8 +188,8 @@ async def test_a_reading_leads_on_to_the_answer_or_the_change(desk, shop):
     write(shop / "names.txt", "Omar\nLena\nTheo\n")
     count = {"file": "names.txt", "sql": "SELECT COUNT(*) FROM names"}
     assert "has 3 lines" in await desk.call("query_table", **count)
-    await says(desk, "What is the wifi?")
-    assert (await desk.call("search", words="wifi")).split("\n")[-1].startswith("Success. Tell")
+    await says(desk, "When do the bins go out?")
+    assert (await desk.call("search", words="bins")).split("\n")[-1].startswith("Success. Tell")
     await says(desk, "Change the wifi to Crane")
     assert "Step 2 of 2: make the change" in await desk.call("search", words="wifi")
 

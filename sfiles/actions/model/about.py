@@ -18,7 +18,7 @@ from sfiles.reading.paging import SECONDS
 from sfiles.reading.small_files import small_text
 from sfiles.reading.source_code import SourceCode
 from sfiles.reading.tables import query_file
-from sfiles.reading.wording import NOW_ANSWER, joined, short_path
+from sfiles.reading.wording import FOUND, NOW_ANSWER, joined, short_path
 from sfiles.search.answer import answer
 from sfiles.search.excerpts import best_lines
 from sfiles.search.texts import TextIndex
@@ -74,7 +74,7 @@ def pointer(text: str, words: str, room: int) -> str:
         # A line that holds nothing but the words is a title, and the answer is below it.
         is_title = set(words_of(lines[index])) <= set(words_of(words))
         if not (is_title or lines[index].endswith(":")):
-            said = f"Found: {lines[index].strip()}"
+            said = FOUND + lines[index].strip()
     return said if len(said) < min(room, _LONGEST_POINTER) else ""
 
 
@@ -97,9 +97,13 @@ def best_part(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     return ""
 
 
+def is_table(file: Checked) -> bool:
+    return file.path.suffix.lower() in _TABLES
+
+
 def totals_of(file: Checked, room: int) -> str:
     """Shown a table's rows, a model adds them up itself, and gets it wrong."""
-    if file.path.suffix.lower() in _TABLES:
+    if is_table(file):
         with suppress(Refusal):
             return run_isolated(SECONDS, query_file, file, None, "", room)
     return ""

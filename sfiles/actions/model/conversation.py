@@ -15,7 +15,7 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.words import shared_words, words_of
 from sfiles.changes.reasons import telling
 from sfiles.changes.replacement import CALL_NOW
-from sfiles.reading.wording import NOW_ANSWER, quoted
+from sfiles.reading.wording import FOUND, NOW_ANSWER, quoted
 
 _SECONDS = 600  # after which a call is taken to come from some other chat
 _LONGEST_MESSAGE = 500
@@ -67,7 +67,7 @@ class Conversation:
             self._done.extend(words_of(" ".join(str(v)[:200] for v in arguments.values())))
             closing = self._next_job(call.asked or call.why) or closing
         elif closing == NOW_ANSWER:
-            closing = self._after_reading(call.asked) or closing
+            closing = self._after_reading(call.asked, body) or closing
         else:
             return reply
         text = f"{body}\n{closing}"
@@ -84,10 +84,11 @@ class Conversation:
                 return f"Step 1 of 2 is done. Step 2 of 2: {quoted(job, _CUE_WIDTH)}. {CALL_NOW}"
         return ""
 
-    def _after_reading(self, message: str) -> str:
+    def _after_reading(self, message: str, shown: str) -> str:
         """Shown the message again, a small model takes it for a new one, or for text to edit."""
         if wishes.is_question(message):
-            return _ANSWER
+            # Told of success, it reports a file's first line and not the one that was found.
+            return "" if shown.startswith(FOUND) else _ANSWER
         return _CHANGE if wishes.jobs_in(message) and not self._done else ""
 
 

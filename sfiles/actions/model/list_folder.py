@@ -9,7 +9,8 @@ from sfiles.actions.briefing import Briefing
 from sfiles.actions.handoffs import Handoffs
 from sfiles.actions.model.call import Call, Reply
 from sfiles.actions.tool_groups import granted_projects
-from sfiles.base.display import one_line, shortened, show_path, show_time
+from sfiles.base.display import one_line, shortened, show_numbers, show_path, show_time
+from sfiles.changes.queue import Queue
 from sfiles.reading import listing
 
 _LONGEST_OUTLINES = 4000  # The overview is a model's first call, so it stays small.
@@ -22,12 +23,17 @@ def list_folder(
     attachments: Attachments,
     briefing: Briefing,
     handoffs: Handoffs,
+    queue: Queue,
     *,
     path: str = "",
 ) -> Reply:
     if not path or (path.strip() in (".", "./", "/", "~") and len(gate.roots()) != 1):
         return _overview(gate, attachments, briefing, handoffs, call.room)
     folder, origin = attachments.open_named("." if path.strip() == "/" else path)
+    # Finding its move not made, a small model tries every other tool.
+    touching = [p for p in queue.changes if any(path.parent == folder.path for path in p.paths)]
+    if numbers := show_numbers([proposal.number for proposal in touching[:10]]):
+        origin += f"Waiting changes are not in this list: {numbers}. They need no more calls.\n"
     return Reply(origin + listing.list_folder(gate, folder, call.room - len(origin)))
 
 

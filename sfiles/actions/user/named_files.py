@@ -5,7 +5,7 @@ from typing import Protocol
 from sfiles.access import invented
 from sfiles.access.gate import Gate
 from sfiles.actions.model import wishes
-from sfiles.actions.model.about import pointer, totals_of
+from sfiles.actions.model.about import is_table, pointer, totals_of
 from sfiles.changes.seen import Seen
 from sfiles.reading.small_files import small_text
 from sfiles.reading.wording import joined
@@ -37,4 +37,6 @@ def texts_for(parts: Uses, message: str, room: int) -> tuple[list[str], str]:
             texts.append(shown)
             room -= len(shown) + 1
             parts.seen.note(file)
-    return texts, _ANSWER if is_question and named and len(texts) == len(named) else ""
+    # Kept from its tools, it picks the wrong total.
+    is_answered = len(texts) == len(named) > 0 and not any(map(is_table, named))
+    return texts, _ANSWER if is_question and is_answered else ""
