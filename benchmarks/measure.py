@@ -70,7 +70,7 @@ async def loop_lags(work: Awaitable[object], tick: float = 0.005) -> list[float]
 @contextmanager
 def scratch_home(home: Path | None = None) -> Iterator[Path]:
     """Points the home and data folders away from the real ones, and yields the home."""
-    with tempfile.TemporaryDirectory(prefix="sfiles-bench-") as name:
+    with tempfile.TemporaryDirectory(prefix="sfiles-bench-", ignore_cleanup_errors=True) as name:
         scratch = Path(os.path.realpath(name))
         home = home or scratch / "home"
         home.mkdir(exist_ok=True)

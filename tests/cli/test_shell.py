@@ -59,7 +59,8 @@ def test_commands_at_the_same_time_take_turns(gate, shop):
         calls = pool.map(
             lambda n: sfiles("call", "propose_new_file", f"path={n}", "content=x"), range(4)
         )
-        assert sorted(done.stdout.split()[1] for done in calls) == ["#1", "#2", "#3", "#4"]
+        said = sorted(done.stdout or done.stderr for done in calls)
+    assert [text.split()[1] for text in said] == ["#1", "#2", "#3", "#4"], said
 
 
 def test_an_approved_run_is_seen_through(gate, shop):

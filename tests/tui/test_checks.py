@@ -135,4 +135,4 @@ async def test_a_pass_hides_no_failure_and_the_failed_run_again_by_key(desk, scr
     assert any("│▸" in line and "wide right" in line for line in screen.text.split("\n"))
     await screen.press("r", "y")
     await screen.until(lambda: len(desk.ctx.runner.runs()) == 3)
-    assert "unittest" in desk.ctx.runner.runs()[0].command.name
+    assert "unittest" in desk.ctx.runner.runs()[0].command.shown
