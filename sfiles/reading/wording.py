@@ -4,7 +4,6 @@ from pathlib import Path
 
 from sfiles.base.display import one_line, shortened, show_path
 
-FOUND = "Found: "
 NOW_ANSWER = "If the user asked a question, answer it now, in one sentence."
 
 

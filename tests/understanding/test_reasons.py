@@ -189,7 +189,9 @@ async def test_a_reading_leads_on_to_the_answer_or_the_change(desk, shop):
     count = {"file": "names.txt", "sql": "SELECT COUNT(*) FROM names"}
     assert "has 3 lines" in await desk.call("query_table", **count)
     await says(desk, "When do the bins go out?")
-    assert (await desk.call("search", words="bins")).split("\n")[-1].startswith("Success. Tell")
+    assert (await desk.call("search", words="bins")).split("\n")[-1].startswith("Now answer")
+    await says(desk, "Which file mentions the bins?")
+    assert (await desk.call("search", words="bins")).endswith("Name the file.")
     await says(desk, "Change the wifi to Crane")
     assert "Step 2 of 2: make the change" in await desk.call("search", words="wifi")
 

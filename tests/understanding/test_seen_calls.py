@@ -44,7 +44,9 @@ async def test_about_also_takes_a_range_or_a_name(desk, shop, about, shown, left
 async def test_a_table_that_is_read_for_a_total_comes_with_its_totals(desk, shop):
     write(shop / "spent.csv", SPENT)
     text = await desk.call("read_file", file="spent.csv", about="total food cost")
-    assert "food: total amount = 59.50" in text and "biggest single amount = 120.00" in text
+    assert (
+        "Found: - food: total amount = 59.50" in text and "biggest single amount = 120.00" in text
+    )
 
 
 async def test_a_member_for_json_gets_its_quotes(desk, shop):

@@ -18,7 +18,7 @@ from sfiles.reading.paging import SECONDS
 from sfiles.reading.small_files import small_text
 from sfiles.reading.source_code import SourceCode
 from sfiles.reading.tables import query_file
-from sfiles.reading.wording import FOUND, NOW_ANSWER, joined, short_path
+from sfiles.reading.wording import NOW_ANSWER, joined, short_path
 from sfiles.search.answer import answer
 from sfiles.search.excerpts import best_lines
 from sfiles.search.texts import TextIndex
@@ -56,7 +56,7 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     step = _next_step(about)
     room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
-        lead = "" if totals else pointer(whole, about, room - len(whole))
+        lead = pointer(whole, totals, about, room - len(whole))
         return joined(lead, f"{title}, whole file:", whole, totals) + step
     if _MEANS_ALL.fullmatch(about[:200]):
         return ""
@@ -64,17 +64,17 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     return joined(lines, totals, _MORE) + step if lines or totals else ""
 
 
-def pointer(text: str, words: str, room: int) -> str:
+def pointer(text: str, totals: str, words: str, room: int) -> str:
     """A line to stand first, since a small model answers with the first, and cannot count."""
-    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    lines = [line for line in (totals or text).split("\n") if line.strip() and line[0] != "#"]
     said = ""
-    if wishes.asks_for_count(words) and len(lines) > 1:
+    if wishes.asks_for_count(words) and len(lines) > 1 and not totals:
         said = f"The file has {len(lines)} lines, not counting empty ones and # headings."
     if index := line_described(lines, words):
         # A line that holds nothing but the words is a title, and the answer is below it.
         is_title = set(words_of(lines[index])) <= set(words_of(words))
         if not (is_title or lines[index].endswith(":")):
-            said = FOUND + lines[index].strip()
+            said = f"Found: {lines[index].strip()}"
     return said if len(said) < min(room, _LONGEST_POINTER) else ""
 
 

@@ -15,13 +15,13 @@ from sfiles.base.refusal import Refusal
 from sfiles.base.words import shared_words, words_of
 from sfiles.changes.reasons import telling
 from sfiles.changes.replacement import CALL_NOW
-from sfiles.reading.wording import FOUND, NOW_ANSWER, quoted
+from sfiles.reading.wording import NOW_ANSWER, quoted
 
 _SECONDS = 600  # after which a call is taken to come from some other chat
 _LONGEST_MESSAGE = 500
 _SHORTEST_ECHO = 24
 _CUE_WIDTH = 150
-_ANSWER = "Success. Tell the user the answer to their question, in one sentence."
+_ANSWER = "Now answer the user's question, in one sentence of plain words, not JSON."
 _CHANGE = f"Step 1 of 2 is done. Step 2 of 2: make the change that the user asked for. {CALL_NOW}"
 _EDITING = frozenset(
     {"edit_file", "set_value", "add_line", "remove_line", "rename_everywhere", "create_file"}
@@ -67,7 +67,7 @@ class Conversation:
             self._done.extend(words_of(" ".join(str(v)[:200] for v in arguments.values())))
             closing = self._next_job(call.asked or call.why) or closing
         elif closing == NOW_ANSWER:
-            closing = self._after_reading(call.asked, body) or closing
+            closing = self._after_reading(call.asked) or closing
         else:
             return reply
         text = f"{body}\n{closing}"
@@ -84,11 +84,10 @@ class Conversation:
                 return f"Step 1 of 2 is done. Step 2 of 2: {quoted(job, _CUE_WIDTH)}. {CALL_NOW}"
         return ""
 
-    def _after_reading(self, message: str, shown: str) -> str:
+    def _after_reading(self, message: str) -> str:
         """Shown the message again, a small model takes it for a new one, or for text to edit."""
         if wishes.is_question(message):
-            # Told of success, it reports a file's first line and not the one that was found.
-            return "" if shown.startswith(FOUND) else _ANSWER
+            return f"{_ANSWER} Name the file." if wishes.asks_for_file(message) else _ANSWER
         return _CHANGE if wishes.jobs_in(message) and not self._done else ""
 
 

@@ -31,7 +31,7 @@ def list_folder(
         return _overview(gate, attachments, briefing, handoffs, call.room)
     folder, origin = attachments.open_named("." if path.strip() == "/" else path)
     # Finding its move not made, a small model tries every other tool.
-    touching = [p for p in queue.changes if any(path.parent == folder.path for path in p.paths)]
+    touching = [p for p in queue.changes if folder.path in {t.parent for t in p.change.touches}]
     if numbers := show_numbers([proposal.number for proposal in touching[:10]]):
         origin += f"Waiting changes are not in this list: {numbers}. They need no more calls.\n"
     return Reply(origin + listing.list_folder(gate, folder, call.room - len(origin)))

@@ -70,7 +70,7 @@ def _with_help(hits: Hits, gate: Gate, words: str, room: int) -> str:
         return hits.text
     totals = totals_of(file, min(room, _LONGEST_TOTALS)) if room > _LONGEST_TOTALS // 2 else ""
     text = None if totals or format_for(file) else small_text(file, len(hits.text))
-    return joined(pointer(text or "", words, room), hits.text, totals)
+    return joined(pointer(text or "", totals, words, room - len(totals)), hits.text, totals)
 
 
 def reply_with(hits: Hits, gate: Gate, seen: Seen) -> Reply:

@@ -18,6 +18,9 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
 _CLAUSE_END = re.compile(r"(?i)(?<=[.?!])\s+|\n|[,;]? (?:and|then|so|but) |[,;] | - ")
 _QUOTED = re.compile(r"\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]*'(?!\w)")
 _NEXT_SETTING = re.compile(r"(?i)(?:the )?[\w.-]+(?: [\w.-]+)? to \S+")
+_WHICH_FILE = re.compile(
+    r"(?i)\b(?:which|what) (?:\w+ ){0,2}(?:file|document|note)s?\b|\bwhere\b.*\b(?:defined|used)\b"
+)
 _COUNTS = re.compile(r"(?i)\b(?:how many|number of|count|wie ?viele|combien|cuánt[oa]s|quanti)\b")
 
 
@@ -27,6 +30,10 @@ def is_question(message: str) -> bool:
     asks = [s for s in sentences if s.endswith("?")] or sentences[:1]
     starts = (part for sentence in asks for part in sentence.split(", ")[:2])
     return any(map(_QUESTION.match, starts)) and not jobs_in(message)
+
+
+def asks_for_file(message: str) -> bool:
+    return bool(_WHICH_FILE.search(message))
 
 
 def asks_for_count(message: str) -> bool:
