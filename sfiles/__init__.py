@@ -1,3 +1,3 @@
 """sfiles. Keep this file empty of imports: the bridge must start in milliseconds."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

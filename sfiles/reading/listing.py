@@ -134,7 +134,7 @@ def _kind(file: Checked) -> str:
 def _cut_notice(shown: int, total: int) -> str:
     return (
         f"Only {shown:,} of {total:,} entries fit. To narrow it, list a subfolder, "
-        "or call find_files with part of a name and this folder."
+        "or call search with part of a name."
     )
 
 

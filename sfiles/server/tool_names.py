@@ -30,6 +30,7 @@ _LISTED_INSTEAD = {
     "search_in_files": "search",
 }
 _PLAIN = {*_LISTED_INSTEAD.values(), "add_line", "remove_line", "rename_everywhere"}
+_PLAIN |= {"read_file", "list_folder", "query_table", "read_form", "fill_form"}
 # Not as part of a path.
 _UNLISTED = re.compile(rf"(?<=[ (])(?:{'|'.join(_LISTED_INSTEAD)})(?=[ ,]|\.?$)")
 

@@ -53,7 +53,7 @@ def test_10000_entries_are_cut_with_the_count(gate, shop, listed):
     for budget in (300, 8000):
         text = listed(budget=budget)
         assert f"Only {text.count('TIME')} of 10,000 entries" in text
-        assert "find_files" in text and "\n0.jpg" in text
+        assert "call search" in text and "\n0.jpg" in text
     assert re.search(r"\(\+9,9\d\d more\)$", outline(gate, gate.check(shop), 300))
 
 

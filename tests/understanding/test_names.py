@@ -17,4 +17,5 @@ async def test_a_made_up_tool_means_the_one_that_does_the_job(desk, shop):
 async def test_advice_names_tools_of_the_kind_that_was_called(desk, shop):
     write(shop / "a.txt", "one\n")
     assert "Use edit_file" in await desk.refused("create_file", file="a.txt", text="two")
+    assert "Call search or" in await desk.refused("read_file", file="zzz/qqq.xyz")
     assert "Use propose_edit" in await desk.refused("propose_new_file", path="a.txt", content="2")
