@@ -9,7 +9,7 @@ _M_ARENA_MAX = -8
 
 
 def share_one() -> None:
-    """Each thread would get a heap of its own, which keeps its peak size."""
+    """Before any thread starts: each would get a heap of its own, which keeps its peak size."""
     with suppress(AttributeError):  # another C library
         _libc().mallopt(_M_ARENA_MAX, 1)
 

@@ -97,7 +97,6 @@ async def run_server(data: DataFolder, granted: Sequence[str], port: int | None)
 async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
     """The server, the indexer and the watches on hand-edited files and the loaded model."""
     ctx.is_app = True
-    heap.share_one()
     for notice in ctx.notices:
         ctx.events.publish("notice", notice)
     for slow in ("sfiles.server.http", "sfiles.actions.user.chat"):
@@ -128,6 +127,7 @@ async def serving(ctx: Context, port: int | None) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def _opened_as_app(data: DataFolder, granted: Sequence[str]) -> AsyncIterator[Context]:
+    heap.share_one()
     # A shell command may have the stored state for a moment; a running app has it for good.
     patience = 0 if endpoint.running_url(data) else 3
     async with lifecycle.opened(data, patience=patience) as ctx:

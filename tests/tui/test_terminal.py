@@ -1,6 +1,9 @@
 import os
+import platform
+import re
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -53,3 +56,12 @@ def test_closing_the_terminal_window_ends_the_app(data, editable, editing):
             process.send_signal(signal.SIGHUP)
         process.wait(30)
     assert not (data / "endpoint.json").exists()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc gives threads a heap")
+def test_no_thread_gets_a_heap_of_its_own(editable):
+    with in_terminal([*SFILES, "--port", "0"]) as (process, terminal):
+        drain(terminal, 60, until=b"proposed")
+        maps = Path(f"/proc/{process.pid}/maps").read_text(encoding="utf-8")
+    # Each further heap starts at a multiple of 64 MiB, and reserves the rest of that span.
+    assert not re.findall(r"(?m)^\w+[048c]000000-\w+ rw-p .*\n\w+-\w+[048c]000000 ---p ", maps)
