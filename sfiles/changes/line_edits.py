@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import words_of
 from sfiles.changes.reasons import line_described
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing
-from sfiles.changes.rows import as_row
+from sfiles.changes.rows import as_row, rows_with_cell
 from sfiles.changes.setting_lines import FILLED_LINE
 from sfiles.documents import delimited
 
@@ -29,10 +29,12 @@ _AT_TOP = re.compile(r"(?i)\b(?:(?:at|to) the (?:very )?(?:top|start|beginning)|
 _EDGE = re.compile(r"(?i)(?:the )?(?:very )?(first|last)(?: (?:line|row|item|entry|one))?")
 _NUMBER = re.compile(r"(?<!\d)\d++(?:[.:/-]\d+)+")
 _HEADING = re.compile(r"#+ .*|\[.+\]\s*")
+_OF_FILE = re.compile(r"(?i)\b(?:end|bottom) of (?:the (?:file|document)|\S+\.\w)")
 # What follows the body in a document's text.
 _MARGIN = re.compile(r"--- (?:footnotes|endnotes|header|footer|comments) ---")
 _LABEL = re.compile(r"[^\W\d][\w .-]{0,40}?(?:: | ?=)")
 _UPDATES = re.compile(r"(?i)(?:to )?(?:update|change|set|correct)\b")
+_SECTIONED = (".md", ".markdown", ".txt")
 _CLOSING = re.compile(r"\s*[\]}]")
 
 
@@ -59,6 +61,8 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
             return replacing(text, *twin.span(), _like(twin[0], added, True), note)
         if not _is_placed(lines, where):
             warning = f"The file already has {_shown(twin[0].strip())}, which stays."
+    if _END.fullmatch(where) and file.suffix.lower() in _SECTIONED:
+        warning = warning or _chance_section(lines, added, why)
     added = _like(_model(lines, neighbour, is_before), added, is_before)
     at = neighbour.start() if is_before else neighbour.end()
     if is_json:
@@ -70,9 +74,13 @@ def add_line(text: str, file: PurePath, added: str, where: str = "", why: str = 
     return replacing(text, at, at, f"{added}\n" if is_before else f"\n{added}", "", warning)
 
 
-def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:
+def remove_line(text: str, file: PurePath, wanted: str, why: str = "") -> Replacement:
     lines, wanted = _lines(text), wanted.strip("\n")
     fits = _passages(text, wanted) if "\n" in wanted else _lines_with(lines, wanted)
+    if len(fits) > 1 and file.suffix.lower() in delimited.SUFFIXES:
+        fits = rows_with_cell(text, fits, wanted) or fits
+    if len(fits) > 1 and file.suffix.lower() != ".json" and _means_several(wanted, why):
+        return _without_all(text, fits, wanted)
     found = _only(fits, wanted, "remove_line")
     start, end = found.span()
     if file.suffix.lower() == ".json" and _CLOSING.match(text, end):
@@ -85,6 +93,19 @@ def remove_line(text: str, file: PurePath, wanted: str) -> Replacement:
         start -= 1
     note = f"It removes: {_shown(found[0].strip())}"
     return replacing(text, start, end, "", note, _loss_warning(found[0], wanted))
+
+
+def _means_several(wanted: str, why: str) -> bool:
+    """`all the prints`, or a plural after the text: `the cancelled bookings`."""
+    plural = rf"(?i)\b{re.escape(wanted.strip())}\W* [^\W\d]{{2,}}[^\Wsui]s\b(?!\.\w)"
+    return bool(re.search(r"(?i)\b(?:all|every|both)\b", why) or re.search(plural, why))
+
+
+def _without_all(text: str, lines: list[Line], wanted: str) -> Replacement:
+    kept = "".join(text[line.end() + 1 : after.start()] for line, after in pairwise(lines))
+    warning = f"{len(lines)} lines hold {_shown(wanted)}, and all are removed."
+    end = min(len(text), lines[-1].end() + 1)
+    return replacing(text, lines[0].start(), end, kept, warning=warning)
 
 
 def _lines(text: str) -> list[Line]:
@@ -196,9 +217,31 @@ def _with_reason(lines: list[Line], name: str, where: str, why: str, added: str)
                 return f"under {line.strip()}"
         elif _AT_TOP.search(said):
             return "start"
+        elif _END.fullmatch(where) and (heading := _section_named(others, said, name)):
+            return f"under {heading}"
     if is_bare:
         raise Unclear("where names no line.", why or added, "add_line")
     return where
+
+
+def _sections(lines: list[str]) -> list[str]:
+    """Their headings. A title has nothing under it but further headings."""
+    pairs = zip(lines, [*lines[1:], ""], strict=False)
+    return [a.strip() for a, b in pairs if _HEADING.fullmatch(a) and not _HEADING.fullmatch(b)]
+
+
+def _section_named(lines: list[str], said: str, name: str) -> str:
+    """`at the end of the toiletries`. Words of the file's own name mean the whole file."""
+    words = set(words_of(said)) - set(words_of(name))
+    named = [heading for heading in _sections(lines) if set() < set(words_of(heading)) <= words]
+    return named[0] if len(named) == 1 else ""
+
+
+def _chance_section(lines: list[Line], added: str, why: str) -> str:
+    sections = _sections([line[0] for line in lines])
+    if len(sections) < 2 or _HEADING.match(added) or _OF_FILE.search(why):
+        return ""
+    return f"No section was named, so it goes under the last one: {_shown(sections[-1])}"
 
 
 def _line_named(lines: list[str], words: str) -> str:

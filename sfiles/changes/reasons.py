@@ -40,12 +40,17 @@ def place_named(text: str, file: PurePath, offsets: Sequence[int], why: str) -> 
 
 
 def place_described(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
-    """As `place_named`, or else by any word of its line: `the eggs` for `- 2 eggs`."""
+    """As `place_named`, or by words of its line and section: `the eggs`, `the database timeout`."""
     if len(offsets) > _MOST_PLACES:
         return None
     if (index := place_named(text, file, offsets, why)) is not None:
         return index
-    return line_described([line_at(text, offset) for offset in offsets], why.replace(file.name, ""))
+    why, lines = why.replace(file.name, ""), [line_at(text, offset) for offset in offsets]
+    if (index := line_described(lines, why)) is not None:
+        return index
+    headings = names_of_lines(file, text.split("\n"))
+    sections = (headings[text.count("\n", 0, offset)] for offset in offsets)
+    return line_described([" ".join(pair) for pair in zip(sections, lines, strict=True)], why)
 
 
 def line_described(lines: Sequence[str], words: str) -> int | None:

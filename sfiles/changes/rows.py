@@ -1,4 +1,4 @@
-"""A new line for a CSV file, written as a row of that file."""
+"""The lines of a CSV file as rows: writing a new one, and finding those with a value."""
 
 import csv
 import io
@@ -35,6 +35,13 @@ def as_row(text: str, added: str) -> tuple[str, str]:
         return added, warning
     csv.writer(row := io.StringIO(), delimiter=separator, lineterminator="").writerow(plain)
     return row.getvalue(), warning
+
+
+def rows_with_cell(text: str, rows: list[re.Match[str]], value: str) -> list[re.Match[str]]:
+    """Those in which the value is a whole cell, and not a word in a remark."""
+    separator, value = delimited.dialect_of(text).separator, value.strip().casefold()
+    split = ((row, next(csv.reader([row[0]], delimiter=separator))) for row in rows)
+    return [row for row, cells in split if value in (cell.strip().casefold() for cell in cells)]
 
 
 def _without(heading: str, cell: str) -> str:

@@ -227,3 +227,38 @@ async def test_a_new_setting_is_added_with_a_warning_unless_another_may_be_meant
 )
 def test_what_a_message_asks_for(message, is_question, jobs):
     assert (wishes.is_question(message), len(wishes.jobs_in(message))) == (is_question, jobs)
+
+
+@pytest.mark.parametrize("old", ["60", "30"])
+async def test_a_number_is_found_by_its_section_and_its_name(desk, shop, old):
+    text = "[http]\ntimeout = 30\n\n[database]\npool = 30\ntimeout = {}\n"
+    file = write(shop / "server.ini", text.format(30))
+    why = "increase database timeout to 90 seconds"
+    await made(desk, "edit_file", file="server.ini", old_text=old, new_text="90", why=why)
+    assert file.read_text(encoding="utf-8") == text.format(90)
+
+
+@pytest.mark.parametrize(
+    ("why", "above", "is_warned"),
+    [
+        ("Put soap at the end of the toiletries on my packing list", "- Comb", False),
+        ("put at the end of the list", "- Passport", True),
+        ("add it at the end of packing.md", "- Passport", False),
+    ],
+)
+async def test_a_line_for_the_end_of_a_file_with_sections(desk, shop, why, above, is_warned):
+    text = "# Packing\n\n## Toiletries\n- Comb\n\n## Papers\n- Passport\n"
+    file = write(shop / "packing.md", text)
+    reply = await made(desk, "add_line", file="packing.md", text="Soap", where="end", why=why)
+    assert file.read_text(encoding="utf-8") == text.replace(above, f"{above}\n- Soap")
+    assert ("Warning: No section was named" in reply) == is_warned
+
+
+async def test_several_rows_go_only_if_the_reason_means_several(desk, shop):
+    rows = ["ref,state\n", "1,cancelled\n", "2,was cancelled once\n", "3,cancelled\n", "4,paid\n"]
+    file = write(shop / "bookings.csv", "".join(rows))
+    sent = {"file": "bookings.csv", "text": "Cancelled"}
+    for why in ("the cancelled booking", "the cancelled class", "cancelled bookings.csv row"):
+        assert "Nothing was changed" in await desk.refused("remove_line", **sent, why=why)
+    assert "all are removed" in await made(desk, "remove_line", **sent, why="Cancelled bookings")
+    assert file.read_text(encoding="utf-8") == "".join(rows[::2])

@@ -146,7 +146,7 @@ def add_line(call: Call, editor: Editor, *, file: str, text: str, where: str = "
 
 def remove_line(call: Call, editor: Editor, *, file: str, text: str) -> Outcome:
     def work_out(whole: str, path: Path) -> Replacement:
-        return line_edits.remove_line(whole, path, with_newlines(text))
+        return line_edits.remove_line(whole, path, with_newlines(text), call.reason)
 
     return editor.edit(call, file, work_out, text)
 
