@@ -124,9 +124,11 @@ class Workspace:
 
     def read(self, path: Path) -> bytes | None:
         if staged := self._staged(path):
-            if isinstance(staged.data, Path):  # The source of a copy or a move.
+            if not isinstance(staged.data, Path):
+                return staged.data
+            if staged.data in self._disk:  # The source of a copy or a move.
                 return self.check(staged.data, write=False).read_bytes(LARGEST_EDITABLE)
-            return staged.data
+            return staged.data.read_bytes()  # A backup, which no grant covers.
         is_there = self.exists(path)
         file = self.check(path)
         data = file.read_bytes(LARGEST_EDITABLE) if is_there else None

@@ -198,5 +198,5 @@ async def test_proposals_that_follow_waiting_ones(desk, shop, src):
     await desk.edit(src / "a.py", "a", "b")
     reply = await desk.call("copy_files", source="src/*.p*", destination="out")
     assert "leaves out waiting #3" in reply and "key.pem" in reply
-    said = await desk.refused("propose_edit", path="out/a.py", old_text="a", new_text="b")
-    assert "#4 still waits" in said
+    said = await desk.call("propose_edit", path="out/a.py", old_text="a", new_text="b")
+    assert "It builds on #4" in said
