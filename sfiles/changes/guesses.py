@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
-from sfiles.changes.line_edits import add_line, remove_line
+from sfiles.changes.lines.adding import add_line
+from sfiles.changes.lines.removing import remove_line
 from sfiles.changes.look_alikes import edge_of_hours, value_meant
 from sfiles.changes.passages import (
     MOST_PLACES,

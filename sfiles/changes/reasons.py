@@ -21,14 +21,35 @@ _IDLE_WORDS = frozenset(
 
 def place_named(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
     """The index of the one offset whose function, section or label the reason names."""
-    if not (said := words_of(why.replace(file.name, ""))) or len(offsets) > _MOST_PLACES:
+    if not words_of(why := why.replace(file.name, "")) or len(offsets) > _MOST_PLACES:
         return None
+    return _named(_surroundings(text, file, offsets), why)
+
+
+def place_described(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
+    """As `place_named`, or by words of its line and section: `the eggs`, `the database timeout`."""
+    if not words_of(why := why.replace(file.name, "")) or len(offsets) > _MOST_PLACES:
+        return None
+    places = _surroundings(text, file, offsets)
+    if (index := _named(places, why)) is None:
+        index = line_described([line for _, line in places], why)
+    if index is None:
+        index = line_described([f"{section} {line}" for section, line in places], why)
+    return index
+
+
+def _surroundings(text: str, file: PurePath, offsets: Sequence[int]) -> list[tuple[str, str]]:
+    """The section and the line of each offset."""
     lines = text.split("\n")
-    headings = names_of_lines(file, lines)
-    names = []
-    for row in (text.count("\n", 0, offset) for offset in offsets):
-        label = _LABEL.match(lines[row])
-        names.append({headings[row].rpartition(".")[2], label[1] if label else ""} - {""})
+    sections = names_of_lines(file, lines)
+    return [(sections[row], lines[row]) for row in (text.count("\n", 0, at) for at in offsets)]
+
+
+def _named(places: Sequence[tuple[str, str]], why: str) -> int | None:
+    names, said = [], words_of(why)
+    for section, line in places:
+        label = _LABEL.match(line)
+        names.append({section.rpartition(".")[2], label[1] if label else ""} - {""})
 
     def is_said(name: str) -> bool:
         words = set(words_of(name))
@@ -37,20 +58,6 @@ def place_named(text: str, file: PurePath, offsets: Sequence[int], why: str) -> 
     shared = set.intersection(*names)
     named = [index for index, own in enumerate(names) if any(map(is_said, own - shared))]
     return named[0] if len(named) == 1 else None
-
-
-def place_described(text: str, file: PurePath, offsets: Sequence[int], why: str) -> int | None:
-    """As `place_named`, or by words of its line and section: `the eggs`, `the database timeout`."""
-    if len(offsets) > _MOST_PLACES:
-        return None
-    if (index := place_named(text, file, offsets, why)) is not None:
-        return index
-    why, lines = why.replace(file.name, ""), [line_at(text, offset) for offset in offsets]
-    if (index := line_described(lines, why)) is not None:
-        return index
-    headings = names_of_lines(file, text.split("\n"))
-    sections = (headings[text.count("\n", 0, offset)] for offset in offsets)
-    return line_described([" ".join(pair) for pair in zip(sections, lines, strict=True)], why)
 
 
 def line_described(lines: Sequence[str], words: str) -> int | None:

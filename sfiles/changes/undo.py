@@ -28,6 +28,7 @@ def stage_undo(workspace: Workspace, proposal: Proposal) -> None:
         elif step.after is None:
             if not (step.before == FOLDER == workspace.content(step.path)):
                 workspace.create(step.path, step.before, step.backup and _backup(step))
+                workspace.lay_backup(step)
         else:
             if workspace.read(step.path) is None:
                 raise Stale(f"{show_path(step.path)} is gone")
@@ -49,7 +50,7 @@ def sides_as_applied(gate: Gate, proposal: Proposal) -> list[Sides]:
     workspace = Workspace(gate, thorough=False)
     for step in proposal.steps:
         if isinstance(step, Put):
-            workspace.lay(step.path, step.before, step.backup)
+            workspace.lay_backup(step)
     stage(workspace, proposal)
     return workspace.sides
 

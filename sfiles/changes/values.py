@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from sfiles.base.display import one_line, shortened
 from sfiles.base.words import shared_words, words_of
-from sfiles.changes.line_edits import add_line
+from sfiles.changes.lines.adding import add_line
 from sfiles.changes.look_alikes import edge_of_hours
 from sfiles.changes.reasons import place_named, telling
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear, replacing

@@ -48,6 +48,7 @@ class _Staged(NamedTuple):
     content: Content | None
     data: bytes | Path | None = None  # a file's bytes, or where on the disk they are now
     stretches: tuple[_Stretch, ...] = ()  # which proposal wrote which of the bytes
+    is_backup: bool = False  # no grant covers `data`, so it is read without the gate
 
 
 class Workspace:
@@ -126,9 +127,9 @@ class Workspace:
         if staged := self._staged(path):
             if not isinstance(staged.data, Path):
                 return staged.data
-            if staged.data in self._disk:  # The source of a copy or a move.
-                return self.check(staged.data, write=False).read_bytes(LARGEST_EDITABLE)
-            return staged.data.read_bytes()  # A backup, which no grant covers.
+            if staged.is_backup:
+                return staged.data.read_bytes()
+            return self.check(staged.data, write=False).read_bytes(LARGEST_EDITABLE)
         is_there = self.exists(path)
         file = self.check(path)
         data = file.read_bytes(LARGEST_EDITABLE) if is_there else None
@@ -152,6 +153,10 @@ class Workspace:
     def lay(self, path: Path, content: Content | None, data: bytes | Path | None = None) -> None:
         """Takes this to be what stands at `path`, with no step to make it so."""
         self._put(path, _Staged(content, data))
+
+    def lay_backup(self, step: Put) -> None:
+        """Takes what stood there before the step to stand there again."""
+        self._put(step.path, _Staged(step.before, step.backup, is_backup=True))
 
     def write(self, path: Path, data: bytes) -> None:
         earlier = self._stretches(path)

@@ -59,6 +59,7 @@ _FITTED = [
         description="Run the project's tests, another of its checks, or git-diff.",
     ),
 ]
+PLAIN = frozenset(tool.name for tool in _FITTED)
 _LEFT_OUT_WHEN_SMALL = {"list_proposals", "write_handoff", "read_handoff"}
 
 
@@ -66,10 +67,7 @@ def listed(offer: Offer) -> list[Tool]:
     if offer.lists_all:
         tools = [tool.with_why() for tool in TOOLS.values()]
     else:
-        fitted = {tool.name for tool in _FITTED}
-        tools = _FITTED + [
-            tool for tool in TOOLS.values() if tool.group and tool.name not in fitted
-        ]
+        tools = _FITTED + [tool for tool in TOOLS.values() if tool.group and tool.name not in PLAIN]
         tools = [t for t in tools if not (offer.is_small and t.name in _LEFT_OUT_WHEN_SMALL)]
     return [
         _naming_folders(tool, offer.folders)

@@ -2,6 +2,7 @@
 
 import re
 
+from sfiles.server.listing import PLAIN
 from sfiles.server.tools import TOOLS
 
 # In lower case and without underscores, as for arguments.
@@ -29,8 +30,6 @@ _LISTED_INSTEAD = {
     "find_files": "search",
     "search_in_files": "search",
 }
-_PLAIN = {*_LISTED_INSTEAD.values(), "add_line", "remove_line", "rename_everywhere"}
-_PLAIN |= {"read_file", "list_folder", "query_table", "read_form", "fill_form"}
 # Not as part of a path.
 _UNLISTED = re.compile(rf"(?<=[ (])(?:{'|'.join(_LISTED_INSTEAD)})(?=[ ,]|\.?$)")
 
@@ -44,6 +43,6 @@ def tool_meant(name: str) -> str:
 
 def in_listed_names(advice: str, called: str) -> str:
     """A model that calls the plain tools is pointed to plain tools."""
-    if called not in _PLAIN:
+    if called not in PLAIN:
         return advice
     return _UNLISTED.sub(lambda found: _LISTED_INSTEAD[found[0]], advice)

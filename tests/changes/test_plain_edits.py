@@ -5,7 +5,8 @@ from pathlib import PurePath
 import pytest
 
 from sfiles.changes.guesses import repaired
-from sfiles.changes.line_edits import add_line, remove_line
+from sfiles.changes.lines.adding import add_line
+from sfiles.changes.lines.removing import remove_line
 from sfiles.changes.passages import find_places
 from sfiles.changes.replacement import AlreadySo, Unclear
 from sfiles.changes.values import set_value

@@ -56,7 +56,8 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     step = _next_step(about)
     room -= len(title + totals + step + _MORE) + 20
     if (whole := small_text(file, min(room, _SMALL_FILE))) is not None:
-        lead = pointer(whole, totals, about, room - len(whole))
+        left = room - len(whole)
+        lead = best_line(totals, about, left) if totals else pointer(whole, about, left)
         return joined(lead, f"{title}, whole file:", whole, totals) + step
     if _MEANS_ALL.fullmatch(about[:200]):
         return ""
@@ -64,18 +65,27 @@ def part_about(file: Checked, texts: TextIndex, about: str, room: int) -> str:
     return joined(lines, totals, _MORE) + step if lines or totals else ""
 
 
-def pointer(text: str, totals: str, words: str, room: int) -> str:
+def pointer(text: str, words: str, room: int) -> str:
     """A line to stand first, since a small model answers with the first, and cannot count."""
-    lines = [line for line in (totals or text).split("\n") if line.strip() and line[0] != "#"]
-    said = ""
-    if wishes.asks_for_count(words) and len(lines) > 1 and not totals:
-        said = f"The file has {len(lines)} lines, not counting empty ones and # headings."
-    if index := line_described(lines, words):
-        # A line that holds nothing but the words is a title, and the answer is below it.
-        is_title = set(words_of(lines[index])) <= set(words_of(words))
-        if not (is_title or lines[index].endswith(":")):
-            said = f"Found: {lines[index].strip()}"
+    said, count = best_line(text, words, room), len(_filled_lines(text))
+    if not said and count > 1 and wishes.asks_for_count(words):
+        said = f"The file has {count} lines, not counting empty ones and # headings."
+    return said if len(said) < room else ""
+
+
+def best_line(text: str, words: str, room: int) -> str:
+    lines = _filled_lines(text)
+    if not (index := line_described(lines, words)):
+        return ""
+    # A line that holds nothing but the words is a title, and the answer is below it.
+    if set(words_of(lines[index])) <= set(words_of(words)) or lines[index].endswith(":"):
+        return ""
+    said = f"Found: {lines[index].strip()}"
     return said if len(said) < min(room, _LONGEST_POINTER) else ""
+
+
+def _filled_lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line.strip() and line[0] != "#"]
 
 
 def room_for_top(about: str, room: int) -> int:

@@ -16,9 +16,10 @@ from sfiles.actions.model.submitting import Proposals
 from sfiles.actions.model.writing import waiting_text
 from sfiles.base.display import shortened
 from sfiles.base.refusal import Refusal
-from sfiles.changes import guesses, line_edits, values
+from sfiles.changes import guesses, values
 from sfiles.changes.drafts import ShowsLines
 from sfiles.changes.hints import nearest_lines
+from sfiles.changes.lines import adding, removing
 from sfiles.changes.passages import with_newlines
 from sfiles.changes.reasons import line_described
 from sfiles.changes.replacement import AlreadySo, Replacement, Unclear
@@ -139,14 +140,14 @@ def add_line(call: Call, editor: Editor, *, file: str, text: str, where: str = "
         return _new_rows(call, file, text, where)
 
     def work_out(whole: str, path: Path) -> Replacement:
-        return line_edits.add_line(whole, path, with_newlines(text), where, _reason_for(call, text))
+        return adding.add_line(whole, path, with_newlines(text), where, _reason_for(call, text))
 
     return editor.edit(call, file, work_out)
 
 
 def remove_line(call: Call, editor: Editor, *, file: str, text: str) -> Outcome:
     def work_out(whole: str, path: Path) -> Replacement:
-        return line_edits.remove_line(whole, path, with_newlines(text), call.reason)
+        return removing.remove_line(whole, path, with_newlines(text), call.reason)
 
     return editor.edit(call, file, work_out, text)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sfiles.access.gate import Gate
-from sfiles.actions.model.about import pointer, totals_of
+from sfiles.actions.model.about import best_line, pointer, totals_of
 from sfiles.actions.model.call import Call, Forward, Reply, fitting, whole_number
 from sfiles.base.common_words import telling_words
 from sfiles.base.display import one_line, show_path, show_time
@@ -69,8 +69,10 @@ def _with_help(hits: Hits, gate: Gate, words: str, room: int) -> str:
     if not (is_whole and (file := gate.passes(hits.files[0]))):
         return hits.text
     totals = totals_of(file, min(room, _LONGEST_TOTALS)) if room > _LONGEST_TOTALS // 2 else ""
-    text = None if totals or format_for(file) else small_text(file, len(hits.text))
-    return joined(pointer(text or "", totals, words, room - len(totals)), hits.text, totals)
+    if totals:
+        return joined(best_line(totals, words, room - len(totals)), hits.text, totals)
+    text = None if format_for(file) else small_text(file, len(hits.text))
+    return joined(pointer(text or "", words, room), hits.text)
 
 
 def reply_with(hits: Hits, gate: Gate, seen: Seen) -> Reply:

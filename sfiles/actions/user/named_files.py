@@ -33,7 +33,7 @@ def texts_for(parts: Uses, message: str, room: int) -> tuple[list[str], str]:
         if text is not None:
             shown = f"{heading}{text}\n```"
             if is_question and (left := min(room - len(shown) - 1, _LONGEST_TEXT)) > _LEAST_ROOM:
-                shown = joined(shown, totals_of(file, left) or pointer(text, "", message, left))
+                shown = joined(shown, totals_of(file, left) or pointer(text, message, left))
             texts.append(shown)
             room -= len(shown) + 1
             parts.seen.note(file)
