@@ -6,6 +6,7 @@ from operator import eq
 from typing import Literal, NamedTuple
 
 from sfiles.base.encoding import Encoding, detect, split_lines
+from sfiles.changes.packed_lines import PackedLines
 
 CONTEXT = 3
 
@@ -30,8 +31,8 @@ class Row(NamedTuple):
 class Diff(NamedTuple):
     """`before` and `after` are the whole file's lines, so that a hunk can be coloured rightly."""
 
-    before: list[str]
-    after: list[str]
+    before: Sequence[str]
+    after: Sequence[str]
     hunks: list[list[Opcode]]
 
     @classmethod
@@ -40,7 +41,7 @@ class Diff(NamedTuple):
             split_lines(encoding.decode(side.removeprefix(encoding.mark)))
             for side in (before, after)
         )
-        return cls(old, new, hunks_of(old, new))
+        return cls(PackedLines(old), PackedLines(new), hunks_of(old, new))
 
     def rows(self, hunk: list[Opcode]) -> Iterator[Row]:
         for same, old_from, old_to, new_from, new_to in hunk:

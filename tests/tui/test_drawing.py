@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import pytest
 from rich.cells import cell_len
 from rich.color import ColorSystem
@@ -69,6 +72,19 @@ def test_a_hunk_inside_a_string_is_coloured_as_one():
     before = 'x = """\n' + "text\n" * 9 + 'if old\n"""\n'
     added = next(row for row in drawn(before, before.replace("old", "new")) if "+" in row.plain)
     assert styled_as(added, "syntax.string") == "if new"
+
+
+def test_a_coloured_diff_keeps_little_more_than_its_two_texts():
+    before = "".join(f"price_{number} = {number}\n" for number in range(1000)).encode()
+    drawn("a = 1\n", "a = 2\n")  # loads the lexer and the grammar
+    tracemalloc.start()
+    page = DiffPage(Diff.of(before, before + b"total = 0\n", Encoding("utf-8")), "a.py", False)
+    page.colour()
+    gc.collect()
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert styled_as(page.rows(page.span[-1], 60)[0], "syntax.number") == "0"
+    assert kept < 4 * len(before)
 
 
 async def test_colours_follow_the_theme_and_v_goes_side_by_side(desk, screen, cart):

@@ -63,7 +63,7 @@ class DiffPage(Part):
         self._digits = len(str(max(len(diff.before), len(diff.after), 10)))
         ends = Counter(map(_end_of, (diff.before or diff.after)[:1000]))
         self._usual_end = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
-        self._colours: list[list[list[Span]]] = [[], []]
+        self._colours: list[dict[int, list[Span]]] = [{}, {}]
         self._names = [""] * len(diff.hunks)
         self._has_headings = len(diff.hunks) > 1 or bool(label)
         self.widen(CONTEXT)
@@ -95,12 +95,11 @@ class DiffPage(Part):
         """Blocks. Until it is done, the page shows without syntax colours or function names."""
         self.is_coloured = True
         if body := self._body:
-            last = body[-1].code
             if self._diff.before:
                 self._names = headings_of(PurePath(self._file_name), self._diff)
             self._colours = [
-                syntax.colours(self._file_name, [_spelled(line) for line in lines[:end]])
-                for lines, end in zip(self._sides, (last.old_to, last.new_to), strict=True)
+                self._colours_of(OLD, {line.old for line in body if line.old is not None}),
+                self._colours_of(NEW, {line.new for line in body if line.new is not None}),
             ]
             self._kept = {}
 
@@ -125,6 +124,12 @@ class DiffPage(Part):
                 kept.clear()
             kept[index, width] = (self._split if self._is_split else self._unified)(line, width)
         return kept[index, width]
+
+    def _colours_of(self, side: int, shown: set[int]) -> dict[int, list[Span]]:
+        """Those of the lines above are worked out too, but a task of many files keeps none."""
+        lines = self._sides[side][: max(shown, default=-1) + 1]
+        colours = syntax.colours(self._file_name, [_spelled(line) for line in lines])
+        return {index: spans for index, spans in enumerate(colours) if index in shown}
 
     def _pairs(self, code: Opcode) -> list[tuple[int | None, int | None]]:
         old, new = range(code.old_from, code.old_to), range(code.new_from, code.new_to)
@@ -185,7 +190,7 @@ class DiffPage(Part):
         index = line.new if side else line.old
         assert index is not None
         raw, coloured = self._sides[side][index], self._colours[side]
-        text = Text(_spelled(raw), spans=list(coloured[index]) if index < len(coloured) else [])
+        text = Text(_spelled(raw), spans=list(coloured.get(index, ())))
         end = _end_of(raw)
         shows_end = end != self._usual_end
         changed = [] if line.code.same else [(0, len(text))]
