@@ -6,7 +6,7 @@ from operator import eq
 from typing import Literal, NamedTuple
 
 from sfiles.base.encoding import Encoding, detect, split_lines
-from sfiles.changes.packed_lines import PackedLines
+from sfiles.changes.packed_lines import packed
 
 CONTEXT = 3
 
@@ -41,7 +41,7 @@ class Diff(NamedTuple):
             split_lines(encoding.decode(side.removeprefix(encoding.mark)))
             for side in (before, after)
         )
-        return cls(PackedLines(old), PackedLines(new), hunks_of(old, new))
+        return cls(packed(old), packed(new), hunks_of(old, new))
 
     def rows(self, hunk: list[Opcode]) -> Iterator[Row]:
         for same, old_from, old_to, new_from, new_to in hunk:

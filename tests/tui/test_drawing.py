@@ -87,6 +87,14 @@ def test_a_coloured_diff_keeps_little_more_than_its_two_texts():
     assert kept < 4 * len(before)
 
 
+def test_edits_that_follow_one_another_share_the_text_between_them():
+    first = Diff.of(b"a\n", b"a\r\nb", Encoding("utf-8"))
+    second = Diff.of(b"a\r\nb", b"", Encoding("utf-8"))
+    assert second.before is first.after
+    assert (list(first.after), first.after[-1], first.after[:1]) == (["a\r\n", "b"], "b", ["a\r\n"])
+    assert not second.after
+
+
 async def test_colours_follow_the_theme_and_v_goes_side_by_side(desk, screen, cart):
     dark = screen.style_of("round")
     assert screen.style_of("def").color != screen.style_of("(items):").color
