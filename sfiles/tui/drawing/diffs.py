@@ -56,7 +56,6 @@ class DiffPage(Part):
     def __init__(self, diff: Diff, file_name: str, side_by_side: bool, label: str = "") -> None:
         """With a `label`, it is one file of several, and each hunk's heading says which."""
         super().__init__()
-        self.is_coloured = False
         self._diff, self._sides = diff, (diff.before, diff.after)
         self._file_name, self._label = file_name, label
         self._is_split = side_by_side and bool(diff.before)
@@ -79,7 +78,7 @@ class DiffPage(Part):
         return next(n for n in self.span[self.stops[stop] :] if not self._body[n].code.same)
 
     def widen(self, context: int) -> None:
-        self._context, self.is_coloured = context, False
+        self._context = context
         self._kept: dict[tuple[int, int], Sequence[Text]] = {}
         self._hidden = range(0)
         self._body: list[_Line] = []
@@ -90,6 +89,7 @@ class DiffPage(Part):
                 self._body.append(_Line(number, hunk[0], None, None))
             for code in hunk:
                 self._body += (_Line(number, code, *pair) for pair in self._pairs(code))
+        self.is_coloured = False  # Last, as a thread may be colouring the lines that were there.
 
     def colour(self) -> None:
         """Blocks. Until it is done, the page shows without syntax colours or function names."""
