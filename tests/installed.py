@@ -38,13 +38,20 @@ def use(program, home):
         return subprocess.check_output([program, *words], cwd=home, encoding="utf-8")
 
     write(home / "shop" / "form.pdf", sample_form())
-    write(home / "shop" / "a.txt", "a needle")
+    note = home / "shop" / "a.txt"
+    write(note, "a needle")
     (home / ".lmstudio").mkdir()
     sfiles("grant", "shop")
     assert "1|a needle" in sfiles("call", "search_in_files", "text=needle")
     sfiles("call", "fill_form", "path=form.pdf", "answers=1: Ада")
     sfiles("apply", "1")
     assert "Ада" in sfiles("call", "read_form", "path=form-filled.pdf")
+    sfiles("call", "edit_file", "file=a.txt", "old_text=needle", "new_text=pin")
+    assert note.read_bytes() == b"a needle"
+    sfiles("apply", "2")
+    assert note.read_bytes() == b"a pin"
+    sfiles("undo", "2")
+    assert note.read_bytes() == b"a needle"
     sfiles("connect")
     entry = json.loads((home / ".lmstudio" / "mcp.json").read_bytes())["mcpServers"]["sfiles"]
     assert Path(entry["command"]).parent == program.parent
@@ -70,7 +77,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(os.path.realpath(name))
         use(install(scratch, options.source, options.python), scratch / "home")
-    print("The installed sfiles searches, fills a form, connects and runs its demo.")
+    print("The installed sfiles searches, fills a form, edits, undoes, connects and runs its demo.")
 
 
 if __name__ == "__main__":
